@@ -1,0 +1,1 @@
+"""Turn a patient and the knowledge into numbers."""

@@ -1,0 +1,99 @@
+"""Containers that hold lists, strings and look-ups in flat arrays, so that they can be memory-mapped."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Array = NDArray[Any]
+
+
+def indices(values: Iterable[int]) -> Array:
+    """Return term, gene or profile numbers in the one type that all arrays use for them."""
+    return np.fromiter(values, np.int32)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A list of integers a row, each with a weight: a CSR matrix that needs no SciPy to be read."""
+
+    starts: Array
+    items: Array
+    weights: Array
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Iterable[int]]) -> Self:
+        return cls.from_dicts([dict.fromkeys(row, 1.0) for row in lists])
+
+    @classmethod
+    def from_dicts(cls, rows: Sequence[Mapping[int, float]]) -> Self:
+        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        weights = np.fromiter(chain.from_iterable(row.values() for row in rows), np.float32)
+        return cls(starts, indices(chain.from_iterable(rows)), weights)
+
+    @classmethod
+    def from_sparse(cls, matrix: Any) -> Self:
+        matrix = matrix.tocsr()
+        return cls(
+            matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+        )
+
+    def to_sparse(self, columns: int) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        return csr_array((self.weights, self.items, self.starts), shape=(len(self), columns), copy=True)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> Array:
+        return self.items[self.starts[row] : self.starts[row + 1]]
+
+    def weights_of(self, row: int) -> Array:
+        return self.weights[self.starts[row] : self.starts[row + 1]]
+
+    def lengths(self) -> Array:
+        return np.diff(self.starts)
+
+    def owners(self) -> Array:
+        """Return the row of each item."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths())
+
+    def take(self, rows: Array) -> "Rows":
+        """Return the given rows, in the given order."""
+        first = self.starts[rows]
+        lengths = self.starts[rows + 1] - first
+        starts = np.zeros(len(rows) + 1, np.int32)
+        np.cumsum(lengths, out=starts[1:])
+        places = np.arange(starts[-1]) + np.repeat(first - starts[:-1], lengths)
+        return Rows(starts, self.items[places], self.weights[places])
+
+
+@dataclass(frozen=True)
+class Strings:
+    """A list of strings as one run of UTF-8."""
+
+    starts: Array
+    utf8: Array
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode() for string in strings]
+        starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(starts, np.frombuffer(b"".join(encoded), np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return str(self.utf8.data[self.starts[index] : self.starts[index + 1]], "utf-8")
+
+    def __iter__(self) -> Iterator[str]:
+        text = self.utf8.tobytes()
+        return (text[start:end].decode() for start, end in pairwise(self.starts.tolist()))

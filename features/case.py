@@ -1,0 +1,37 @@
+"""A case as it was given, and the patient that scoring sees."""
+
+from dataclasses import dataclass, field
+
+from features.arrays import Array, indices
+
+
+@dataclass(frozen=True)
+class Case:
+    """Terms and genes are spelt as they were given. Scoring never reads `gene` or what follows it."""
+
+    id: str
+    hpo: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+    text: str = ""
+    sex: str = ""  # "female", "male" or empty
+    age: str = ""  # an ISO 8601 duration
+    candidates: tuple[str, ...] | None = None
+    gene: str = ""
+    disease: str = ""
+    date: str = ""  # YYYY-MM
+    group: str = ""  # cases of one family share it
+    paper: str = ""  # "PMID:..." where the case is published
+    cohort: str = ""  # the clinic or collection that it came from
+    other_genes: tuple[str, ...] = ()  # further causal genes: a dual diagnosis or a multi-gene CNV
+    other_diseases: tuple[str, ...] = ()  # further ids of the diagnosis
+
+
+@dataclass(frozen=True)
+class Patient:
+    """Sorted phenotype terms: the most specific observed ones, and the most general excluded ones."""
+
+    observed: Array
+    excluded: Array = field(default_factory=lambda: indices(()))
+    text: str = ""
+    sex: str = ""
+    age_years: float | None = None

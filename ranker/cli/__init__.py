@@ -1,0 +1,28 @@
+"""The `ranker` command. Each command imports its machinery when it runs, so that starting is quick."""
+
+import os
+import sys
+
+import typer
+
+from features.errors import InputError
+
+app = typer.Typer(
+    help="Rank a patient's candidate genes by their findings.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich's help takes longer to import than a case takes to rank, and its tracebacks show patient data.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Turn solved cases into a model and an honest report."""
