@@ -1,5 +1,6 @@
 """Read HGNC's complete set."""
 
+import re
 from pathlib import Path
 
 from features.errors import InputError
@@ -31,7 +32,8 @@ def read_genes(path: Path) -> Genes:
 
 
 def _digits(id: str) -> int:
-    return int("".join(filter(str.isdigit, id.partition("|")[0])) or 0)
+    number = re.match(r'"?(?:HGNC:|ENSG)?0*(\d{1,9})\b', id)
+    return int(number[1]) if number else 0
 
 
 def _split(names: str) -> list[str]:
