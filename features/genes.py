@@ -59,7 +59,7 @@ class Genes:
             symbols=Strings.of(record.symbol for record in records),
             hgnc=indices(record.hgnc for record in records),
             entrez=indices(record.entrez for record in records),
-            ensembl=indices(record.ensembl for record in records),
+            ensembl=np.array([record.ensembl for record in records], np.int64),
             protein_coding=np.array([record.protein_coding for record in records]),
             names=np.array([name for name, _, _ in entries]),
             name_genes=indices(gene for _, gene, _ in entries),

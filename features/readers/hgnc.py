@@ -32,7 +32,7 @@ def read_genes(path: Path) -> Genes:
 
 
 def _digits(id: str) -> int:
-    number = re.match(r'"?(?:HGNC:|ENSG)?0*(\d{1,9})\b', id)
+    number = re.match(r'"?(?:HGNC:|ENSG)?(\d{1,11})\b', id)
     return int(number[1]) if number else 0
 
 
