@@ -6,6 +6,7 @@ import sys
 import typer
 
 from features.errors import InputError
+from ranker.cli import cluster, data, evaluate, extract, model, score, screen, serve, simulate, train
 
 app = typer.Typer(
     help="Rank a patient's candidate genes by their findings.",
@@ -15,6 +16,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+for module in (score, extract, train, evaluate, serve, cluster, screen, simulate):
+    app.add_typer(module.commands)
+app.add_typer(data.commands, name="data")
+app.add_typer(model.commands, name="model")
 
 
 def main() -> None:
