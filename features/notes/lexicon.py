@@ -1,0 +1,158 @@
+"""HPO's names as sets of concepts, compiled once for each release and each version of the rules."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Any, NamedTuple, Self
+
+from features import storage
+from features.arrays import Strings
+from features.home import cached_folder
+from features.notes.rules import fingerprint, listed, rules
+from features.notes.stems import plain
+from features.notes.words import AND, COMMA, TOKEN, WITH, Vocabulary, Word, forms_of
+from features.ontology import Ontology
+
+# How far a name can be trusted to mean its term. The lowest wins.
+WRITTEN, LABEL, EXACT, INEXACT, DERIVED = range(5)
+ABBREVIATION = re.compile(r"[A-Z][A-Z0-9]*[a-z]?[A-Z0-9]+s?")
+EITHER = re.compile(r"(\w+)/(\w+)")
+SHARED_BY = 3  # terms in whose synonyms two words must stand for each other to count as near
+
+
+class Name(NamedTuple):
+    term: int
+    trust: int
+    forms: list[str]
+    is_list: bool  # it has its own "and", "with" or comma
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    rarest: Strings  # each name is filed under its rarest concept
+    filed: Strings  # for each of those, JSON: a tree of the other concepts, with the names under ""
+    tables: Strings  # JSON: cues, near concepts, abbreviations and known words
+
+    @classmethod
+    def cached(cls, ontology: Ontology) -> Self:
+        name = f"lexicon-{ontology.release}-{len(ontology)}-{len(ontology.synonyms)}-{fingerprint()}"
+        return storage.load(cls, cached_folder(name, lambda draft: storage.save(cls.of(ontology), draft)))
+
+    @classmethod
+    def of(cls, ontology: Ontology) -> Self:
+        cues = _cues()
+        vocabulary = Vocabulary(cues)
+        word_of = cache(vocabulary.word)
+        optional = set(vocabulary.concepts_of(rules("words")["optional"]))
+        ignored = {forms_of(name) for name in listed(rules("names")["ignored"])}
+        names: dict[frozenset[str], list[Name]] = defaultdict(list)
+        abbreviations: dict[str, set[int]] = defaultdict(set)
+        for text, term, trust in _wordings(ontology):
+            if ABBREVIATION.fullmatch(text):
+                abbreviations[text].add(term)
+                continue
+            words = [word_of(token) for token in TOKEN.findall(text)]
+            if trust != WRITTEN and tuple(word.form for word in words if word.form != "-") in ignored:
+                continue
+            vocabulary.join(words, [0] * len(words))
+            for concepts, name in _names(words, term, trust, optional):
+                names[concepts].append(name)
+        counts = Counter(concept for concepts in names for concept in concepts)
+        tree: dict[str, Any] = {}
+        for concepts, meanings in names.items():
+            branch = tree
+            for concept in sorted(concepts, key=lambda concept: (counts[concept], concept)):
+                branch = branch.setdefault(concept, {})
+            branch[""] = sorted(meanings, key=lambda name: (name.trust, ontology.depth[name.term], name.term))
+        named = {form for meanings in names.values() for name in meanings for form in name.forms}
+        defined = {plain(word) for word in set(re.findall(r"[a-z]{5,}", " ".join(ontology.definitions)))}
+        tables = {
+            "cues": cues,
+            "near": _near(names, vocabulary),
+            "abbreviations": {text: min(terms) for text, terms in abbreviations.items() if len(terms) == 1},
+            "named": sorted(named),
+            "defined": sorted(defined - named),
+        }
+        return cls(
+            Strings.of(tree), Strings.of(map(json.dumps, tree.values())), Strings.of([json.dumps(tables)])
+        )
+
+
+def _cues() -> dict[str, str]:
+    """Return negspacy's clinical cues, with those of the rules added over them."""
+    from negspacy.termsets import termset
+
+    patterns = termset("en_clinical").get_patterns()
+    cues = {phrase: cue for kind, cue in rules("cues")["negspacy"].items() for phrase in patterns[kind]}
+    cues |= {phrase: cue for cue, phrases in rules("cues")["cues"].items() for phrase in listed(phrases)}
+    by_forms = {" ".join(forms_of(phrase)): cue for phrase, cue in cues.items()}
+    return {phrase: cue for phrase, cue in by_forms.items() if cue != "none"}
+
+
+def _wordings(ontology: Ontology) -> Iterator[tuple[str, int, int]]:
+    is_phenotype = ontology.is_phenotype.tolist()
+    wordings = [(label, term, LABEL) for term, label in enumerate(ontology.labels)]
+    synonyms = zip(ontology.synonyms, ontology.synonym_terms.tolist(), ontology.synonym_kinds, strict=True)
+    wordings += [
+        (text, term, EXACT if kind.startswith("EXACT") else INEXACT) for text, term, kind in synonyms
+    ]
+    for id, texts in rules("names")["added"].items():
+        if (term := ontology.carried_forward.get(id)) is not None:
+            wordings += [(text, term, WRITTEN) for text in listed(texts)]
+    for text, term, trust in wordings:
+        if is_phenotype[term]:
+            yield text, term, trust
+            if "/" in text and EITHER.search(text):
+                yield EITHER.sub(r"\1", text), term, DERIVED
+                yield EITHER.sub(r"\2", text), term, DERIVED
+
+
+def _names(
+    words: list[Word], term: int, trust: int, optional: set[str]
+) -> Iterator[tuple[frozenset[str], Name]]:
+    """Yield a wording's concepts, and the same without the words that clinicians leave out."""
+    concepts = frozenset(concept for word in words for concept in word.concepts)
+    if not concepts or any(word.denies for word in words):
+        return
+    name = Name(
+        term,
+        trust,
+        [word.form for word in words if word.concepts],
+        any(word.kind in (AND, COMMA, WITH) for word in words),
+    )
+    yield concepts, name
+    if 1 < len(concepts - optional) < len(concepts):
+        yield concepts - optional, name._replace(trust=DERIVED)
+
+
+def _near(names: dict[frozenset[str], list[Name]], vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """Map a concept to those it can stand for: by the rules, or as HPO's synonyms swap the two."""
+    by_term = defaultdict(list)
+    for concepts, meanings in names.items():
+        for term in {name.term for name in meanings if name.trust in (LABEL, EXACT)}:
+            by_term[term].append(concepts)
+    swaps: Counter[frozenset[str]] = Counter()
+    for wordings in by_term.values():
+        swaps.update(
+            {a ^ b for a, b in combinations(wordings, 2) if len(a) == len(b) > 1 and len(a ^ b) == 2}
+        )
+    contrasts: Counter[frozenset[str]] = Counter()
+    slots = defaultdict(list)
+    swapped = {concept for pair, count in swaps.items() if count >= SHARED_BY for concept in pair}
+    for concepts, meanings in names.items():
+        for concept in concepts & swapped:
+            slots[concepts - {concept}].append((concept, meanings[0].term))
+    for fillers in slots.values():
+        contrasts.update(frozenset((a, b)) for (a, s), (b, t) in combinations(fillers, 2) if s != t)
+    near = defaultdict(set)
+    for pair, count in swaps.items():
+        if count >= SHARED_BY and count > 2 * contrasts[pair]:
+            for concept in pair:
+                near[concept] |= pair - {concept}
+    for word, others in rules("words")["near"].items():
+        near[vocabulary.concepts_of(word)[-1]].update(vocabulary.concepts_of(others))
+    return {concept: sorted(others) for concept, others in sorted(near.items())}

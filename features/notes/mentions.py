@@ -1,0 +1,42 @@
+"""A finding as a note states it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from features.ontology import Ontology
+
+
+class Status(StrEnum):
+    PRESENT = "present"
+    EXCLUDED = "excluded"
+    UNCERTAIN = "uncertain"
+    RELATIVE = "relative"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Offsets count characters of the note. `cue` is the wording that decided the status, if any did."""
+
+    start: int
+    end: int
+    text: str
+    term: int
+    status: Status
+    cue: str
+    sentence_start: int
+    sentence_end: int
+
+
+def findings_of(mentions: Sequence[Mention], ontology: Ontology | None = None) -> tuple[list[int], list[int]]:
+    """Return the patient's present and excluded terms, in the order of the note.
+
+    A note tells a history, so a finding that is seen once and denied elsewhere is present. Given the
+    ontology, the same holds for a denied term that a present one implies.
+    """
+    present = dict.fromkeys(mention.term for mention in mentions if mention.status is Status.PRESENT)
+    denied = dict.fromkeys(mention.term for mention in mentions if mention.status is Status.EXCLUDED)
+    implied = set(present)
+    if ontology and denied:
+        implied.update(*(ontology.ancestors[term].tolist() for term in present))
+    return list(present), [term for term in denied if term not in implied]

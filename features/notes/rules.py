@@ -1,0 +1,28 @@
+"""The rule files of the built-in pipeline."""
+
+import hashlib
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import scispacy_models
+
+PIPELINES = Path(scispacy_models.__file__).parent
+RULES = PIPELINES / "rules"
+
+
+@cache
+def rules(name: str) -> dict[str, Any]:
+    return tomllib.loads((RULES / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def listed(phrases: str) -> list[str]:
+    """Split a rule's list, whose entries are parted by commas or new lines."""
+    return [phrase for part in phrases.replace("\n", ",").split(",") if (phrase := part.strip())]
+
+
+def fingerprint() -> str:
+    """Return a checksum of the rules and of the code that compiles them."""
+    files = [*sorted(RULES.glob("*.toml")), *sorted(Path(__file__).parent.glob("*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
