@@ -1,0 +1,32 @@
+"""Which model is promoted. This reads one small file, so scoring and a running service can ask often."""
+
+from pathlib import Path
+from typing import Any
+
+from features.durable import damaged, read_record
+from features.home import data_home
+
+FORMAT = 1
+
+
+def models_home() -> Path:
+    return data_home() / "models"
+
+
+def promotions_file() -> Path:
+    return models_home() / "promoted.json"
+
+
+def promotions() -> list[dict[str, Any]]:
+    """Return the promotions that have not been undone, oldest first. Each names its `folder`."""
+    record = read_record(promotions_file(), FORMAT) or {"promotions": []}
+    entries = record.get("promotions")
+    if not isinstance(entries, list) or not all(isinstance(e, dict) and "folder" in e for e in entries):
+        raise damaged(promotions_file())
+    return entries
+
+
+def promoted_folder() -> Path | None:
+    """Return the promoted model's folder. Its files never change: another model has another path."""
+    entries = promotions()
+    return models_home() / entries[-1]["folder"] if entries else None
