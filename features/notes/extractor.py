@@ -1,10 +1,13 @@
 """Text in, mentions out."""
 
 import json
-from typing import Self
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
 
+from features import limits, storage
 from features.errors import InputError
-from features.notes.lexicon import Lexicon
+from features.notes.lexicon import Lexicon, compiled_folder
 from features.notes.matching import Matcher, choose
 from features.notes.mentions import Mention
 from features.notes.pipeline import load_pipeline
@@ -13,18 +16,16 @@ from features.notes.status import status_of
 from features.notes.words import Vocabulary
 from features.ontology import Ontology
 
-LONGEST_NOTE = 10_000_000  # characters
-
 
 class Extractor:
     """Safe to share between threads. The same text always gives the same mentions."""
 
-    def __init__(self, ontology: Ontology, pipeline: str | None, nested: bool) -> None:
+    def __init__(self, folder: Path, pipeline: str | None, nested: bool) -> None:
         from features.notes.spelling import Speller
 
-        lexicon = Lexicon.cached(ontology)
+        lexicon = storage.load(Lexicon, folder)
         tables = json.loads(lexicon.tables[0])
-        self.ontology, self.pipeline, self.nested = ontology, pipeline, nested
+        self._settings, self.nested = (folder, pipeline, nested), nested
         self._vocabulary = Vocabulary(
             tables["cues"], tables["near"], Speller(tables["named"], tables["defined"])
         )
@@ -41,7 +42,11 @@ class Extractor:
         embeddings: bool = False,
     ) -> Self:
         """`pipeline` names a spaCy model. `nested` also reports the names that lie inside longer ones."""
-        return cls(ontology, pipeline, nested)
+        return cls(compiled_folder(ontology), pipeline, nested)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Travel to a worker as the lexicon's path, which each process opens once."""
+        return _opened, self._settings
 
     def extract(self, text: str) -> list[Mention]:
         check_note(text)
@@ -73,8 +78,12 @@ class Extractor:
         return mentions
 
 
+@cache
+def _opened(*settings: Any) -> Extractor:
+    return Extractor(*settings)
+
+
 def check_note(text: str) -> None:
-    if len(text) > LONGEST_NOTE:
-        raise InputError(f"The note is longer than {LONGEST_NOTE:,} characters. Split it into several.")
+    limits.refuse_over(limits.TEXT_CHARACTERS, len(text), "Characters in the note", "Split it into several.")
     if "\0" in text:
         raise InputError("The note is binary data, not text. Save it as plain UTF-8 text.")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from features import storage
@@ -36,11 +37,6 @@ class Lexicon:
     rarest: Strings  # each name is filed under its rarest concept
     filed: Strings  # for each of those, JSON: a tree of the other concepts, with the names under ""
     tables: Strings  # JSON: cues, near concepts, abbreviations and known words
-
-    @classmethod
-    def cached(cls, ontology: Ontology) -> Self:
-        name = f"lexicon-{ontology.release}-{len(ontology)}-{len(ontology.synonyms)}-{fingerprint()}"
-        return storage.load(cls, cached_folder(name, lambda draft: storage.save(cls.of(ontology), draft)))
 
     @classmethod
     def of(cls, ontology: Ontology) -> Self:
@@ -80,6 +76,11 @@ class Lexicon:
         return cls(
             Strings.of(tree), Strings.of(map(json.dumps, tree.values())), Strings.of([json.dumps(tables)])
         )
+
+
+def compiled_folder(ontology: Ontology) -> Path:
+    name = f"lexicon-{ontology.release}-{len(ontology)}-{len(ontology.synonyms)}-{fingerprint()}"
+    return cached_folder(name, lambda draft: storage.save(Lexicon.of(ontology), draft))
 
 
 def _cues() -> dict[str, str]:
