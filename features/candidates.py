@@ -39,8 +39,9 @@ MONTH_STEMS = {
 }
 MONTHS = {"FEB": 2, "MAR": 3, "MRZ": 3, "MÄR": 3, "APR": 4, "SEP": 9, "OCT": 10, "OKT": 10, "NOV": 11}
 MONTHS |= {"DEC": 12, "DEZ": 12}
+MONTH = "|".join(MONTHS)
 WORDED_DATE = re.compile(
-    r"(\d\d?)[-./ ]+([A-ZÄ]{3})[A-Z]*\.?(?:[-/ ]\d{2,4})?|([A-ZÄ]{3})[A-Z]*[-./ ]+(\d\d?)"
+    rf"(\d\d?)[-./ ]+({MONTH})[A-Z]*\.?(?:[-/ ]\d{{2,4}})?|({MONTH})(?:T|CH|[A-Z]*BER)?[-./ ]+(\d\d?)"
 )
 NUMERIC_DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?:[ T][0:]+)?|(\d\d?)[/.](\d\d?)[/.]\d{2,4}")
 
@@ -64,18 +65,21 @@ class Candidates:
 
 
 def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
-    """Resolve symbols and ids, alone or paired as in "FBN1 (HGNC:3603)"."""
+    """Resolve symbols and ids, alone or paired as in "FBN1 (HGNC:3603)".
+
+    A pair that disagrees is ambiguous, unless it is written "FBN1=HGNC:3603", which lets the id decide.
+    """
     limits.refuse_over(limits.GENES, len(names), "Names in one gene list", "Leave it out to rank all genes.")
     names = [name for name in dict.fromkeys(map(str.strip, names)) if name]
     if not names:
         raise InputError("The gene list is empty. Name at least one gene, or leave it out to rank all genes.")
-    found, approved = _approved(names, genes)
-    if approved.all():
-        return Candidates(found, names, [])
+    symbols, found, approved = _approved(names, genes)
+    if approved.all() and len(set(found.tolist())) == len(names):
+        return Candidates(found, symbols, [])
     given: dict[int, str] = {}
     changed = []
     for name, gene, is_approved in zip(names, found.tolist(), approved.tolist(), strict=True):
-        reason = REASONS[NameKind.APPROVED]
+        reason = ""
         if not is_approved:
             meanings, reason = _meanings(name, genes)
             if len(meanings) != 1:
@@ -96,20 +100,32 @@ def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
     return Candidates(indices(given), list(given.values()), changed)
 
 
-def _approved(names: list[str], genes: Genes) -> tuple[Array, Array]:
-    """Look all names up at once. The genes hold only where the name is an approved symbol to the letter."""
+def _approved(names: list[str], genes: Genes) -> tuple[list[str], Array, Array]:
+    """Look all names up at once: their symbols, their genes, and whether each is approved to the letter."""
+    if "=" not in "".join(names):
+        return names, *_look_up(names, genes, NameKind.APPROVED)
+    symbols, _, ids = zip(*(name.partition("=") for name in names), strict=True)
+    found, approved = _look_up(symbols, genes, NameKind.APPROVED)
+    identified, known = _look_up(ids, genes, NameKind.IDENTIFIER)
+    alone = np.array([not id for id in ids])
+    return list(symbols), found, approved & (alone | known & (identified == found))
+
+
+def _look_up(names: Sequence[str], genes: Genes, kind: NameKind) -> tuple[Array, Array]:
     # C9orf72 and its like are the approved symbols with small letters.
     spelt = ("" if "ORF" in name else name.replace("orf", "ORF") for name in names)
     keys = np.array([name.encode(errors="replace") for name in spelt], genes.names.dtype)
     rows = np.minimum(genes.names.searchsorted(keys), len(genes.names) - 1)
-    approved = (genes.names[rows] == keys) & (genes.name_kinds[rows] == NameKind.APPROVED)
-    approved &= np.strings.str_len(keys) == np.fromiter(map(len, names), int)
-    return genes.name_genes[rows], approved
+    exact = (genes.names[rows] == keys) & (genes.name_kinds[rows] == kind)
+    return genes.name_genes[rows], exact & (np.strings.str_len(keys) == np.fromiter(map(len, names), int))
 
 
 def _meanings(name: str, genes: Genes) -> tuple[list[int], str]:
     """Return the genes that a name can mean, and why."""
     text = name[:200].translate(TYPOGRAPHY).strip().upper()
+    if "=" in text.strip("="):
+        symbol, _, identifier = text.strip("=").partition("=")
+        return _agreement(symbol, identifier, genes, id_decides=True)
     if id := GENE_ID.fullmatch(text):
         text = f"HGNC:{id['hgnc']}" if id["hgnc"] else id["ensembl"] or id["entrez"]
     meanings, kind = genes.named(text)
@@ -125,14 +141,14 @@ def _meanings(name: str, genes: Genes) -> tuple[list[int], str]:
     return [], "HGNC has no gene of this symbol or id; check its spelling"
 
 
-def _agreement(symbol: str, id: str, genes: Genes) -> tuple[list[int], str]:
+def _agreement(symbol: str, id: str, genes: Genes, *, id_decides: bool = False) -> tuple[list[int], str]:
     (by_symbol, reason), (by_id, _) = _meanings(symbol, genes), _meanings(id, genes)
     if not by_id:
-        return by_symbol, reason + ("; its id is unknown" if by_symbol else "")
+        return by_symbol, "its id is unknown, so the symbol was used" if len(by_symbol) == 1 else reason
     if both := [gene for gene in by_id if gene in by_symbol]:
         return both, "" if genes.symbols[both[0]].upper() == symbol else "an old symbol or alias, with its id"
-    if not by_symbol:
-        return by_id, "its id; the symbol is unknown"
+    if not by_symbol or id_decides:
+        return by_id, "by its id, as HGNC does not know it by this symbol"
     return sorted({*by_symbol, *by_id}), "the symbol and the id name different genes"
 
 
@@ -140,9 +156,11 @@ def _before_spreadsheet(text: str) -> Iterator[str]:
     """Yield the symbols that a spreadsheet would have turned into this date."""
     dates = []
     if worded := WORDED_DATE.fullmatch(text):
-        dates = [(MONTHS.get(worded[2] or worded[3], 0), int(worded[1] or worded[4]))]
+        dates = [(MONTHS[worded[2] or worded[3]], int(worded[1] or worded[4]))]
     elif numeric := NUMERIC_DATE.fullmatch(text):
         first, second = (int(part) for part in numeric.groups() if part)
         dates = [(first, second)] if numeric[1] else [(first, second), (second, first)]
+        if numeric[1] and second == 1:  # some locales take SEPT6 for September 2006
+            dates.append((first, int(text[:4]) - 2000))
     for month, day in dates:
         yield from (f"{stem}{day}" for stem in MONTH_STEMS.get(month, ()))

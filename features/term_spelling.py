@@ -13,7 +13,7 @@ Codes = Mapping[str, Sequence[str]]  # an ICD-10 code, in upper case and without
 
 ICD10 = re.compile(r"(?:ICD-?10(?:-?CM)?[: ]\s*)?([A-Z]\d[0-9A-Z])\.?([0-9A-Z]{0,4})", re.IGNORECASE)
 URL_BEFORE_ID = re.compile(r"https?://[^\s,;|]{1,100}?(?=HP[:_])", re.IGNORECASE)
-DENIALS = [{word} for word in ("no", "not", "absent", "excluded", "negated", "negative", "without")]
+DENIALS = {"no", "not", "absent", "excluded", "negated", "negative", "without", "denies"}
 MOST_SUGGESTIONS = 20  # in one case: each searches the whole ontology
 
 
@@ -48,6 +48,8 @@ class TermReader:
         """Words beside an id are its label. Words that stand apart are a term of their own."""
         own_words = {word for reading in ids for word in self._words(reading.term)}
         readings = iter(ids)
+        opening = HPO_ID.split(line, maxsplit=1)[0]
+        heading = set(plain_words(opening.rpartition(":")[0]).split())  # as in "Excluded: HP:..., HP:..."
         for part in re.split(r"[;|\t]", line):
             pieces = part.split(",")
             labelled = any(HPO_ID.search(piece) and plain_words(HPO_ID.sub("", piece)) for piece in pieces)
@@ -59,7 +61,7 @@ class TermReader:
                     apart.append(piece)
                 for reading in here:
                     said = words if len(ids) > 1 else set(plain_words(HPO_ID.sub("", line)).split())
-                    if observed and (said - set(self._words(reading.term, label_only=True))) in DENIALS:
+                    if observed and self._is_denied(reading.term, said | heading):
                         reason = "it is marked as absent; list it under 'excluded'"
                         yield Reading(piece.strip(), None, Fate.AMBIGUOUS, reason)
                     else:
@@ -70,10 +72,15 @@ class TermReader:
             else:
                 yield from self._names(",".join(apart))
 
-    def _words(self, term: int | None, *, label_only: bool = False) -> list[str]:
+    def _is_denied(self, term: int | None, words: set[str]) -> bool:
+        """Tell "no seizures (HP:0001250)" from "Absent speech (HP:0001344)"."""
+        denials = words & DENIALS
+        return bool(denials and (words == denials or denials.difference(self._words(term))))
+
+    def _words(self, term: int | None) -> list[str]:
         if term is None:
             return []
-        rows = [] if label_only else (self.ontology.synonym_terms == term).nonzero()[0].tolist()
+        rows = (self.ontology.synonym_terms == term).nonzero()[0].tolist()
         names = [self.ontology.labels[term], *(self.ontology.synonyms[row] for row in rows)]
         return plain_words(" ".join(names)).split()
 

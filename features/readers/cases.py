@@ -1,6 +1,7 @@
 """Read cases from whatever a laboratory has: one file, a folder, a zip or standard input."""
 
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
@@ -17,6 +18,7 @@ from features.readers.case_fields import case_from_fields
 from features.readers.documents import parse_json, parse_yaml
 from features.readers.fhir import FhirRecords
 from features.readers.phenopacket import case_from_phenopacket, is_phenopacket
+from features.readers.sheets import WORKBOOKS, refuse_unread_format
 from features.readers.values import parts, printable
 
 __all__ = ["BrokenCase", "case_from_mapping", "cases_from_bytes", "read_cases"]
@@ -25,7 +27,9 @@ Cases = Iterator[Case | BrokenCase]
 
 JSON_LINES = (".jsonl", ".ndjson")
 YAML = (".yaml", ".yml")
-WORKBOOKS = (".xlsx", ".xlsm")
+YAML_CASE = re.compile(
+    r"^(---|(- )?(hpo|subject|proband|members|phenotypic_?[fF]eatures):( .*)?)$", re.MULTILINE
+)
 CASE_SUFFIXES = (".json", *JSON_LINES, *YAML, *WORKBOOKS, ".csv", ".tsv", ".txt")
 
 
@@ -122,7 +126,10 @@ class _Reader:
                         yield BrokenCase(place, str(error))
 
     def stream(self, stream: BinaryIO, name: str) -> Cases:
+        refuse_unread_format(name)
         suffix = format_suffix(name)
+        if suffix == ".vcf":
+            raise InputError(f"{name} holds variants, not findings. Give it as --genes, beside a case.")
         if suffix == ".zip":
             yield from self.archive(stream, name)
         elif suffix in WORKBOOKS:
@@ -145,7 +152,7 @@ class _Reader:
         whole = "\n" * (number - 1) + first + read_whole(text, name)
         if CADA_ROW.match(first):
             yield from cada_cases(whole.split("\n"), name)
-        elif suffix in YAML or start == "---":
+        elif suffix in YAML or (not suffix and YAML_CASE.search(whole)):
             yield from self.parsed(parse_yaml, whole, name, _stem(name))
         elif suffix == ".json" or start.startswith(("{", "[")):
             yield from self.parsed(parse_json, whole, name, _stem(name))

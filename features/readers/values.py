@@ -16,7 +16,7 @@ NO = {"false", "no", "n", "0", "0.0"}
 SEXES = {"female": "female", "f": "female", "woman": "female", "girl": "female"}
 SEXES |= {"male": "male", "m": "male", "man": "male", "boy": "male"}
 SEXES |= dict.fromkeys(("", "u", "unknown", "unknown_sex", "other", "other_sex"), "")
-AGE_PART = re.compile(r"(\d{1,5}(?:[.,]\d+)?)\s*([ymwd]?)(?:ears?|rs?|/?o|onths?|os|eeks?|ks?|ays?)?[\s,]*")
+AGE_PART = re.compile(r"(\d{1,5}(?:[.,]\d+)?)\s*([ymwd]?)(?:ears?|rs?|onths?|/?os?|eeks?|ks?|ays?)?[\s,]*")
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

@@ -1,0 +1,108 @@
+"""Rows of text from the tables that people make: delimited files and Excel workbooks."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+from features import limits
+from features.errors import InputError
+from features.files import format_suffix, open_zip, read_whole
+
+Row = list[str]
+
+DELIMITERS = "\t,;|"
+WORKBOOKS = (".xlsx", ".xlsm")
+HEADER_WITHIN = 200  # rows
+UNREAD_FORMATS = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx or CSV."),
+    **dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm"), "Save its text as .txt."),
+    **dict.fromkeys((".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz"), "Unpack it first."),
+    ".bcf": "Convert it with `bcftools view`.",
+    ".xml": "Export it as JSON.",
+}
+
+
+def refuse_unread_format(name: str) -> None:
+    if remedy := UNREAD_FORMATS.get(suffix := format_suffix(name)):
+        raise InputError(f"{name}: ranker does not read {suffix} files. {remedy}")
+
+
+def plain_heading(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell[:100]).lower()
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row) and row[0].startswith(("#", "//")) and not re.fullmatch(r"#\d+|#N/A", row[0])
+
+
+def leading_rows(text: str, delimiter: str) -> list[Row]:
+    """Split the first lines one by one, to see where the header is and whether this is the delimiter."""
+    lines = text[: limits.MEGABYTE].split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
+    return [
+        [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=delimiter))] for line in lines
+    ]
+
+
+def delimited_rows(
+    text: str, delimiter: str, name: str, *, first: int = 0, strict: bool = True
+) -> Iterator[Row]:
+    """Yield the rows from line `first` on, counted from 0."""
+    limits.refuse_over(limits.TABLE_ROWS, text.count("\n"), f"Lines in {name}", "Split it.")
+    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_CHARACTERS))
+    lines = io.StringIO(text.split("\n", first)[-1])
+    # Strict, since an unclosed quote would otherwise swallow every later row.
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    try:
+        yield from _bounded(([cell.strip() for cell in row] for row in rows), name)
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, line {rows.line_num + first}: {error}. Look for a stray quotation mark at or above it."
+        ) from None
+
+
+def workbook_sheets(stream: BinaryIO, name: str) -> dict[str, list[Row]]:
+    """Return the rows of each sheet that is visible and holds something."""
+    import openpyxl
+
+    data = io.BytesIO(read_whole(stream, name))
+    with open_zip(data, name) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        limits.refuse_over(limits.DOCUMENT_BYTES, size, f"Unpacked bytes in {name}", "Save it as CSV.")
+    sheets = {}
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # With defusedxml installed, openpyxl refuses XML entities.
+            for sheet in openpyxl.load_workbook(
+                data, read_only=True, data_only=True, keep_links=False
+            ).worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # some programs write wrong ones
+                    rows = _bounded(sheet.iter_rows(values_only=True), name)
+                    sheets[sheet.title] = [[_cell_text(cell) for cell in row] for row in rows]
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        cause = type(error.__cause__ or error).__name__
+        raise InputError(f"{name} is not a readable workbook ({cause}). Save it again as .xlsx.") from None
+    return {title: rows for title, rows in sheets.items() if any(map(any, rows))}
+
+
+def _bounded(rows: Iterable[Any], name: str) -> Iterator[Any]:
+    cells = 0
+    for number, row in enumerate(rows):
+        cells += len(row)
+        limits.refuse_over(limits.TABLE_CELLS, cells, f"Cells in {name}", "Keep only the columns needed.")
+        limits.refuse_over(limits.TABLE_ROWS, number, f"Rows in {name}", "Split it.")
+        yield row
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, datetime.date):
+        return cell.isoformat()[:10]
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell).strip()
