@@ -42,8 +42,8 @@ def map_chunks(
 ) -> Iterator[Result]:
     """Yield the function's result for each run of `size` items, in order.
 
-    The chunks are the same whoever works on them, and so is the output. The function travels with every chunk:
-    give it the path of anything large, and let it open that once a process.
+    The chunks are the same whoever works on them, and so is the output. The function travels with every
+    chunk: give it the path of anything large, and let it open that once a process.
     """
     chunks = chunked(items, size)
     if not workers.scheduler:

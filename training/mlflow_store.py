@@ -1,4 +1,4 @@
-"""Reach MLflow's store: the one that MLFLOW_TRACKING_URI names, else the ./mlflow.db that a bare `mlflow ui` opens."""
+"""Reach MLflow's store: MLFLOW_TRACKING_URI, else the ./mlflow.db that a bare `mlflow ui` opens."""
 
 import logging
 import os
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
+from features.addresses import without_password
 from features.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,11 +33,7 @@ def tracking_uri() -> str:
 def store_name() -> str:
     """Name the store for messages, without any password in its address."""
     uri = tracking_uri()
-    return (
-        uri.removeprefix(SQLITE)
-        if uri.startswith(SQLITE)
-        else uri.replace(f"{urlparse(uri).netloc.rpartition('@')[0]}@", "")
-    )
+    return uri.removeprefix(SQLITE) if uri.startswith(SQLITE) else without_password(uri)
 
 
 def store_exists() -> bool:

@@ -27,8 +27,8 @@ def resolve_model(name: str | Path) -> Path:
             if run := _find_run(client, name):
                 return _folder_of(client, run)
     raise InputError(
-        f"{name} is not a model folder, nor a run, version or alias in {store_name()}. `ranker model list` shows "
-        "the models. For runs made elsewhere, work in that folder or set MLFLOW_TRACKING_URI."
+        f"{name} is not a model folder, nor a run, version or alias in {store_name()}. "
+        "`ranker model list` shows the models. For runs made elsewhere, set MLFLOW_TRACKING_URI."
     )
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 SIDE_EXPERIMENT = f"{EXPERIMENT}-experiments"
+COLOUR_TAG = "mlflow.runColor"
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#666666")
 Point = tuple[str, float, int]  # a metric's name, value and step
 
 
@@ -75,7 +77,13 @@ def log_experiment(name: str, params: Mapping[str, Any], metrics: Mapping[str, f
 @contextmanager
 def _run(client: "MlflowClient", experiment: str, name: str | None, tags: Mapping[str, Any]) -> Iterator[Any]:
     labels = {_key(tag): str(value) for tag, value in tags.items()}
-    run = client.create_run(experiment_id(client, experiment), tags=labels, run_name=name).info
+    id = experiment_id(client, experiment)
+    # Left to chance, two runs that are compared can have the same colour.
+    previous = [
+        run.data.tags.get(COLOUR_TAG) for run in client.search_runs([id], max_results=len(COLOURS) - 1)
+    ]
+    labels[COLOUR_TAG] = next(colour for colour in COLOURS if colour not in previous)
+    run = client.create_run(id, tags=labels, run_name=name).info
     try:
         yield run
     except BaseException:
@@ -114,8 +122,7 @@ def _points(report: Report) -> Iterator[Point]:
             for cutoff in HEADLINES:
                 yield f"{prefix}/recall_at_{cutoff}", method.recall.value[AT[cutoff]], 0
             for figure in METHOD_FIGURES:
-                if place or not figure.startswith("model_"):
-                    yield f"{prefix}/{figure}", getattr(method, figure), 0
+                yield f"{protocol}_methods/{name}/{figure}", getattr(method, figure), 0
             curves = {"recall_curve": method.recall.value}
             if not place:
                 curves |= {"recall_curve_low": method.recall.low, "recall_curve_high": method.recall.high}

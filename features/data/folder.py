@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Self
 
-from features.durable import damaged, flush, read_record, write_record
+from features.durable import damaged, flush, read_record, sha256_of, write_record
 from features.home import data_home
 
 FORMAT = 1
@@ -39,6 +39,9 @@ class ImportedFile:
     def slot(self) -> tuple[str, str, str]:
         """A file replaces the one that has its slot."""
         return self.kind, self.panel, self.release
+
+    def is_intact(self, *, thoroughly: bool = True) -> bool:
+        return self.path.exists() and (not thoroughly or sha256_of(self.path) == self.sha256)
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ class DataFolder:
         """Move files in, and swap the catalogue. The caller is the folder's `sole_writer`."""
         gone = {file.slot for file in remove}
         slots = {file.slot: file for file in self.catalogue if file.slot not in gone}
-        for file in add:
+        for file in {file.slot: file for file in add}.values():
             place = _place(self.path, file.sha256, file.name)
             if file.path != place:
                 place.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -2,17 +2,16 @@
 
 import shutil
 import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
 
 from features.data.checks import Checker, Vocabulary
 from features.data.folder import DataFolder, ImportedFile
 from features.data.kinds import HPO_RELEASE, SOURCES, Kind
+from features.data.lab_cases import merge_cases
+from features.data.receipts import Action, Receipt, commit
 from features.data.recognise import recognise
 from features.durable import sha256_of, sole_writer
 from features.errors import InputError
@@ -20,50 +19,34 @@ from features.errors import InputError
 SHRINKAGE = 0.5  # a release with a smaller share of its predecessor's records was cut short
 
 
-class Action(StrEnum):
-    TAKEN = "taken"
-    REPLACED = "replaced"
-    UNCHANGED = "already there"
-    PASSED_OVER = "passed over"
-    REFUSED = "refused"
-
-
-@dataclass(frozen=True)
-class Receipt:
-    """What became of one file."""
-
-    origin: str
-    action: Action
-    file: ImportedFile | None = None
-    reason: str = ""
-
-
 def import_files(
     paths: Sequence[Path],
     built_in: Callable[[], Vocabulary],
     *,
     kind: Kind | None = None,
+    skip_unusable: bool = False,
     announce: Callable[[str], None] = lambda name: None,
 ) -> list[Receipt]:
     """Import files and folders. A refused file leaves its predecessor in place, and the rest go in."""
-    receipts, found = [], []
+    left, found = [], []
     for path in _walk(paths):
         try:
             if file := recognise(path, kind):
                 found.append(file)
             else:
-                receipts.append(Receipt(str(path), Action.PASSED_OVER, reason="not a file that ranker reads"))
+                left.append(Receipt(str(path), Action.PASSED_OVER, reason="not a file that ranker reads"))
         except InputError as error:
-            receipts.append(Receipt(str(path), Action.REFUSED, reason=str(error)))
+            left.append(Receipt(str(path), Action.REFUSED, reason=str(error)))
+    cases = [file.path for file in found if file.kind == Kind.LAB_CASES]
     with sole_writer(DataFolder.usual_path()) as work:
         data = DataFolder.open()
-        receipts = check_files(found, data, Checker(data, built_in), work, announce) + receipts
+        checker = Checker(data, built_in)
+        receipts = check_files([f for f in found if f.kind != Kind.LAB_CASES], data, checker, work, announce)
+        if cases:
+            announce("solved cases")
+            receipts.append(merge_cases(cases, data, checker, work, skip_unusable=skip_unusable))
         commit(receipts, data)
-    return receipts
-
-
-def commit(receipts: Iterable[Receipt], data: DataFolder) -> None:
-    data.change(add=[r.file for r in receipts if r.file and r.action in (Action.TAKEN, Action.REPLACED)])
+    return receipts + left
 
 
 def check_files(
@@ -81,19 +64,33 @@ def check_files(
     for file in sorted(_date_hpo_files(files), key=lambda file: (order.index(Kind(file.kind)), file.release)):
         origin = file.address or str(file.path)
         announce(file.name)
-        copy = file
-        try:
-            copy = _copy(file, Path(tempfile.mkdtemp(dir=work)))
-            if same := checksums.get((copy.kind, copy.release, copy.sha256)):
-                receipts.append(Receipt(origin, Action.UNCHANGED, same))
-                continue
-            copy = replace(copy, records=checker.count(copy.kind, copy.path), imported=str(date.today()))
-            _check_size(copy, data)
-        except InputError as error:
-            receipts.append(Receipt(origin, Action.REFUSED, file, str(error).replace(str(copy.path), origin)))
+        path = file.path
+        if not path.is_relative_to(work):
+            path = shutil.copyfile(path, Path(tempfile.mkdtemp(dir=work), file.name))
+        file = replace(file, path=path, sha256=sha256_of(path), imported=str(date.today()))
+        same = checksums.get((file.kind, file.release, file.sha256))
+        # Importing again mends a copy that was deleted or has decayed.
+        if same and held[same.slot] == same and same.is_intact():
+            same = (
+                replace(same, address=file.address, etag=file.etag)
+                if file.address and same.slot == file.slot
+                else same
+            )
+            receipts.append(Receipt(origin, Action.UNCHANGED, file.kind, same))
             continue
-        receipts.append(Receipt(origin, Action.REPLACED if copy.slot in held else Action.TAKEN, copy))
-        held[copy.slot] = checksums[copy.kind, copy.release, copy.sha256] = copy
+        try:
+            records, warnings = checker.check(file.kind, path)
+            file = replace(file, records=records)
+            _check_size(file, data)
+        except InputError as error:
+            receipts.append(
+                Receipt(origin, Action.REFUSED, file.kind, reason=str(error).replace(str(path), origin))
+            )
+            continue
+        action = Action.REPLACED if file.slot in held else Action.TAKEN
+        warnings = [warning.replace(str(path), origin) for warning in warnings]
+        receipts.append(Receipt(origin, action, file.kind, file, warnings=tuple(warnings)))
+        held[file.slot] = checksums[file.kind, file.release, file.sha256] = file
     return [_whole_hpo_release(receipt, held) for receipt in receipts]
 
 
@@ -129,40 +126,20 @@ def _near(release: str, ontology_release: str) -> bool:
     return abs(date.fromisoformat(release) - date.fromisoformat(ontology_release)).days <= 31
 
 
-def _copy(file: ImportedFile, folder: Path) -> ImportedFile:
-    if file.path.suffix.lower() == ".zip" and file.kind != Kind.PHENOPACKET_STORE:
-        path = _unzip(file.path, folder)
-    else:
-        path = shutil.copyfile(file.path, folder / file.name)
-    return replace(file, path=path, name=path.name, sha256=sha256_of(path))
-
-
-def _unzip(path: Path, folder: Path) -> Path:
-    """Reactome serves its table as the one member of an archive."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            [member] = archive.namelist()
-            with archive.open(member) as packed, (folder / Path(member).name).open("wb") as plain:
-                shutil.copyfileobj(packed, plain)
-    except (zipfile.BadZipFile, zlib.error, ValueError):
-        raise InputError(f"{path} is not a whole zip of one file. Unpack it, or download it again.") from None
-    return folder / Path(member).name
-
-
 def _check_size(file: ImportedFile, data: DataFolder) -> None:
     if not file.records:
         raise InputError(f"{file.path} holds no usable record. Get it again.")
     earlier = [f for f in data.files(file.kind) if f.panel == file.panel and f.release <= file.release]
     if SOURCES[Kind(file.kind)].addresses and earlier and file.records < SHRINKAGE * earlier[-1].records:
         raise InputError(
-            f"{file.path} has {file.records:,} records where the file on hand has {earlier[-1].records:,}, so it "
-            f"looks cut short. Get it again, or if it is right run `ranker data remove {file.kind}` first."
+            f"{file.path} looks cut short: {file.records:,} records, after {earlier[-1].records:,}. "
+            f"Get it again, or if it is right run `ranker data remove {file.kind}` first."
         )
 
 
 def _whole_hpo_release(receipt: Receipt, held: dict[tuple[str, str, str], ImportedFile]) -> Receipt:
     file = receipt.file
-    if file is None or file.kind not in HPO_RELEASE or receipt.action == Action.REFUSED:
+    if file is None or file.kind not in HPO_RELEASE:
         return receipt
     missing = [SOURCES[kind].title for kind in HPO_RELEASE if (kind, "", file.release) not in held]
     if not missing:
@@ -171,4 +148,4 @@ def _whole_hpo_release(receipt: Receipt, held: dict[tuple[str, str, str], Import
         f"{receipt.origin} came without usable {' and '.join(missing)} of its release. Put hp.obo, "
         "phenotype.hpoa and genes_to_disease.txt of one release in one folder."
     )
-    return replace(receipt, action=Action.REFUSED, reason=reason)
+    return replace(receipt, action=Action.REFUSED, file=None, reason=reason)

@@ -187,7 +187,7 @@ SOURCES = {
     Kind.PMC: Source(
         "PMC articles",
         "each article's own",
-        opening=r"<pmc-articleset\b|<article\b[^>]*(?:article-type|xmlns:xlink)",
+        opening=r"<pmc-articleset\b|<book-part\b|<article\b[^>]*(?:article-type|xmlns:xlink)",
         many=True,
     ),
     Kind.MONDO: Source(

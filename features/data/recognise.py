@@ -8,11 +8,18 @@ from pathlib import Path, PurePosixPath
 from features.data.folder import ImportedFile
 from features.data.kinds import DATE, SOURCES, Kind
 from features.errors import InputError
-from features.files import open_bytes
+from features.files import format_suffix, open_bytes
+from features.readers.articles import ARCHIVES
+from features.readers.assertions import column_named, headed_tables
+from features.readers.case_fields import field_named
+from features.readers.sheets import WORKBOOKS
 
 OPENING_BYTES = 200_000
-CASE_SUFFIXES = {".json", ".jsonl", ".ndjson", ".yaml", ".yml"}
-TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
+RECORD_SUFFIXES = {".json", ".jsonl", ".ndjson", ".yaml", ".yml"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".txt"}
+ABOUT_A_PATIENT = {"id", "sample", "subject", "sex", "age", "group"}
+# HPO and GO publish these beside the files that are read.
+UNREAD = r'^(ncbi_gene_id|hpo_id)\t.*\b(hpo_name|ncbi_gene_id)\b|\A\{\s*"graphs"'
 FLAGS = re.IGNORECASE | re.MULTILINE
 
 
@@ -21,7 +28,9 @@ def recognise(path: Path, kind: Kind | None = None) -> ImportedFile | None:
     with open_bytes(path) as stream:
         opening = stream.read(OPENING_BYTES).decode("utf-8-sig", "replace")
     opening = re.sub(r"\r\n?", "\n", opening)
-    kind = kind or _published_kind(path, opening) or _own_kind(path, opening)
+    kind = kind or _published_kind(path, opening)
+    if kind is None and not re.search(UNREAD, opening, FLAGS):
+        kind = _own_kind(path, opening)
     if kind is None:
         return None
     source = SOURCES[kind]
@@ -37,6 +46,8 @@ def recognise(path: Path, kind: Kind | None = None) -> ImportedFile | None:
 def _published_kind(path: Path, opening: str) -> Kind | None:
     if path.suffix.lower() == ".zip" and _is_store(path):
         return Kind.PHENOPACKET_STORE
+    if path.name.lower().endswith(ARCHIVES):
+        return Kind.PMC if re.search(r"\.n?xml\0", opening) else None
     for kind, source in SOURCES.items():
         if source.opening and re.search(source.opening, opening, FLAGS):
             return kind
@@ -47,9 +58,34 @@ def _published_kind(path: Path, opening: str) -> Kind | None:
 
 
 def _own_kind(path: Path, opening: str) -> Kind | None:
-    suffixes = {suffix.lower() for suffix in path.suffixes}
-    if suffixes & CASE_SUFFIXES and re.search(r"HP[:_]\d|\"text\"|phenotypic_?features", opening, FLAGS):
-        return None if "purl.obolibrary.org/obo/hp" in opening and '"graphs"' in opening else Kind.LAB_CASES
+    suffix = format_suffix(path.name)
+    if suffix == ".zip":
+        return (
+            Kind.LAB_CASES
+            if any(format_suffix(m.filename) in RECORD_SUFFIXES for m in _members(path))
+            else None
+        )
+    if suffix in RECORD_SUFFIXES:
+        is_case = re.search(r'HP[:_]\d|"(hpo|text|resourceType)"|phenotypic_?features', opening, FLAGS)
+        return Kind.LAB_CASES if is_case else None
+    if suffix in WORKBOOKS or (suffix in TABLE_SUFFIXES and re.search("gene|symbol|hgnc", opening, FLAGS)):
+        return _table_kind(path)
+    return None
+
+
+def _table_kind(path: Path) -> Kind | None:
+    """Tell a table of patients from one of assertions by its header, and refuse to guess."""
+    for _, (header, *_) in headed_tables(path):
+        of_cases, of_assertions = set(map(field_named, header)), set(map(column_named, filter(None, header)))
+        if "frequency" not in of_assertions and of_cases & {"hpo", "text"} and of_cases & ABOUT_A_PATIENT:
+            return Kind.LAB_CASES
+        if {"gene", "hpo"} <= of_assertions:
+            if "" not in of_assertions or "frequency" in of_assertions:
+                return Kind.LAB_ASSERTIONS
+            raise InputError(
+                f"{path} may list patients or assertions about genes. Import it on its own, with "
+                "--kind lab_cases or --kind lab_assertions."
+            )
     return None
 
 

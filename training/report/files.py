@@ -10,7 +10,8 @@ from training.report.summary import summary
 
 PATIENT_ROWS = "cases.tsv"
 METHOD_FIGURES = (
-    "cases", "median_rank", "mean_rank", "model_wins", "model_ties", "model_losses", "best_alone", "best_tied",
+    "cases", "median_rank", "mean_rank", "model_wins", "model_ties", "model_losses",
+    "best_alone", "best_tied",
 )  # fmt: skip
 Row = dict[str, Any]
 

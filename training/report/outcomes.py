@@ -24,8 +24,8 @@ class Outcomes:
     earlier_cases: Array  # of the case's gene, in the knowledge that scored it
     no_knowledge: Array  # of the case's gene: a miss at every cut-off, whatever its rank
     seen: Array  # the model was fitted on the case, or holds it
-    # By protocol and method. The first method is the model, and the others are compared with it. Ties have the
-    # worst rank, a miss has the number of genes ranked, and NaN means that the method was not run on the case.
+    # By protocol and method. The first method is the model, with which the others are compared. Ties have
+    # the worst rank, a miss has the number of genes ranked, and NaN marks a case that was not run.
     ranks: dict[str, dict[str, Array]]
     notes: Sequence[str] = ()  # how the cases were split and what was left out, printed with the figures
 

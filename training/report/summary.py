@@ -1,8 +1,6 @@
 """The report as plain text."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
-
+from features.layout import aligned
 from training.report.figures import AT, Estimate, MethodFigures, Report
 from training.report.outcomes import PROTOCOLS
 
@@ -27,18 +25,6 @@ def summary(report: Report) -> str:
     return "\n\n".join([*parts, LEGEND]) + "\n"
 
 
-def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
-    """Lay out a table whose first columns hold text and the rest numbers."""
-    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(widths[column]) if column < text_columns else cell.rjust(widths[column])
-            for column, cell in enumerate(row)
-        ).rstrip()
-        for row in rows
-    )
-
-
 def with_interval(estimate: Estimate, cutoff: int) -> str:
     at = AT[cutoff]
     return f"{estimate.value[at]:.1f} [{estimate.low[at]:.1f}, {estimate.high[at]:.1f}]"
@@ -60,7 +46,7 @@ def _methods(methods: dict[str, MethodFigures]) -> str:
                 f"{method.model_wins}/{method.model_ties}/{method.model_losses}" if len(rows) > 1 else "",
             ]
         )
-    return aligned(rows)
+    return aligned(rows, "<>")
 
 
 def _groups(name: str, method: MethodFigures) -> str:
@@ -71,4 +57,4 @@ def _groups(name: str, method: MethodFigures) -> str:
             rows.append(
                 ["" if place else by, group, f"{figures.cases:,}", *recalls, f"{figures.median_rank:,.0f}"]
             )
-    return aligned(rows, text_columns=2)
+    return aligned(rows, "<<>")

@@ -1,0 +1,73 @@
+"""Run ranker's commands in processes that are killed, or find the disk full, at a chosen change to a file."""
+
+import io
+import multiprocessing
+import os
+import resource
+import signal
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+
+CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.chmod"}
+PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES.set_forkserver_preload(["tests.preloaded"])
+
+
+class Ending(NamedTuple):
+    status: int
+    output: str = ""
+    changes: int = 0
+
+
+def start(arguments, mishap=None, at=0):
+    """Start a command with this process's folder and environment, and return a function that awaits it."""
+    ours, theirs = PROCESSES.Pipe()
+    job = ([*map(str, arguments)], dict(os.environ), mishap, at, theirs)
+    process = PROCESSES.Process(target=_run, args=job)
+    process.start()
+    theirs.close()
+
+    def wait():
+        try:
+            return ours.recv()
+        except EOFError:
+            process.join()
+            return Ending(process.exitcode)
+        finally:
+            process.join()
+
+    return wait
+
+
+def kill():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def fill_disk():
+    """From here on the system fails every write, those of C libraries too."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+
+def _run(arguments, environment, mishap, at, pipe):
+    from ranker.cli import main
+
+    changes = status = 0
+
+    def count(event, details):
+        nonlocal changes
+        if event in CHANGES or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)):
+            changes += 1
+            if changes == at:
+                mishap()
+
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv, sys.dont_write_bytecode = ["ranker", *arguments], True
+    sys.addaudithook(count)
+    with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
+        try:
+            main()
+        except SystemExit as ending:
+            status = ending.code or 0
+    pipe.send(Ending(status, output.getvalue(), changes))
