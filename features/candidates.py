@@ -12,6 +12,7 @@ from features.arrays import Array, indices
 from features.errors import InputError
 from features.genes import Genes, NameKind
 from features.ledger import Entry, Fate
+from features.typed_text import as_typed, day_of_serial
 
 GENE_ID = re.compile(
     r"HGNC(?:[ _]?ID)?[:_ ]*(?:HGNC:)?(?P<hgnc>\d+)|(?P<ensembl>ENSG\d{11})(?:\.\d+)?(?:_\w+)?"
@@ -19,7 +20,7 @@ GENE_ID = re.compile(
     re.IGNORECASE,
 )
 NAME_AND_ID = re.compile(r"(\S+?)\s*[\s(\[]\s*([^()\[\]]+?)\s*[)\]]?")
-TYPOGRAPHY = str.maketrans("‐‑‒–—−\xa0", "------ ", "\u200b\ufeff\xad\"'“”‘’")
+QUOTES = "\"'“”‘’„` "
 REASONS = {
     NameKind.APPROVED: "another spelling of the symbol",
     NameKind.IDENTIFIER: "its id",
@@ -122,7 +123,7 @@ def _look_up(names: Sequence[str], genes: Genes, kind: NameKind) -> tuple[Array,
 
 def _meanings(name: str, genes: Genes) -> tuple[list[int], str]:
     """Return the genes that a name can mean, and why."""
-    text = name[:200].translate(TYPOGRAPHY).strip().upper()
+    text = as_typed(name[:200]).strip(QUOTES).upper()
     if "=" in text.strip("="):
         symbol, _, identifier = text.strip("=").partition("=")
         return _agreement(symbol, identifier, genes, id_decides=True)
@@ -155,6 +156,7 @@ def _agreement(symbol: str, id: str, genes: Genes, *, id_decides: bool = False) 
 def _before_spreadsheet(text: str) -> Iterator[str]:
     """Yield the symbols that a spreadsheet would have turned into this date."""
     dates = []
+    text = day_of_serial(text)
     if worded := WORDED_DATE.fullmatch(text):
         dates = [(MONTHS[worded[2] or worded[3]], int(worded[1] or worded[4]))]
     elif numeric := NUMERIC_DATE.fullmatch(text):

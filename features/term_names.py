@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from features.ontology import Ontology
 
-HPO_ID = re.compile(r"(?<![a-z0-9])HPO?\s?[:_：]?\s?([0-9]+)(?![a-z0-9])", re.IGNORECASE)
+HPO_ID = re.compile(r"(?<![a-z])HPO?\s?[:_：]?\s?([0-9]+)(?=HP|[^a-z0-9]|$)", re.IGNORECASE)
 LABEL, EXACT_SYNONYM, LOOSE_SYNONYM = range(3)
 LONGEST_NAME = 200
 

@@ -8,6 +8,7 @@ from features import limits
 from features.ledger import Fate
 from features.ontology import Ontology
 from features.term_names import HPO_ID, hpo_id, plain_words, search_terms, term_names
+from features.typed_text import as_typed
 
 Codes = Mapping[str, Sequence[str]]  # an ICD-10 code, in upper case and without its dot, to HPO ids
 
@@ -36,7 +37,7 @@ class TermReader:
         if (term := self.ontology.term(text)) is not None:
             yield Reading(text, term, Fate.USED)
             return
-        for line in URL_BEFORE_ID.sub("", text).splitlines():
+        for line in URL_BEFORE_ID.sub("", as_typed(text)).splitlines():
             ids = [self._id(written[0], written[1]) for written in HPO_ID.finditer(line)]
             limits.refuse_over(limits.TERMS, len(ids), "Terms in one case", "Give each patient a case.")
             if ids:

@@ -18,7 +18,7 @@ from features.readers.case_fields import case_from_fields
 from features.readers.documents import parse_json, parse_yaml
 from features.readers.fhir import FhirRecords
 from features.readers.phenopacket import case_from_phenopacket, is_phenopacket
-from features.readers.sheets import WORKBOOKS, refuse_unread_format
+from features.readers.sheets import WORKBOOKS, is_comment, refuse_unread_format
 from features.readers.values import parts, printable
 
 __all__ = ["BrokenCase", "case_from_mapping", "cases_from_bytes", "read_cases"]
@@ -96,7 +96,7 @@ class _Reader:
     def finish(self, cases: Cases, name: str) -> Cases:
         first = next(cases, None)
         if first is None and self.fhir is None:
-            raise InputError(f"{name} holds no case. Cases are read from {', '.join(CASE_SUFFIXES)} files.")
+            raise InputError(f"{name} holds no case. Give at least one, as JSON, YAML, a table or a note.")
         yield from chain([first] if first else [], cases)
         if self.fhir is not None:
             try:
@@ -165,7 +165,7 @@ class _Reader:
         stem, alone = _stem(name), format_suffix(name) == ".json"
         for number, line in lines:
             # Files that were joined end to end keep their byte order marks.
-            if line := line.strip().lstrip("\ufeff"):
+            if (line := line.strip().lstrip("\ufeff")) and not is_comment([line]):
                 id = stem if alone and number == 1 else f"{stem}-{number}"
                 yield from self.parsed(parse_json, line, f"{name}, line {number}", id)
 

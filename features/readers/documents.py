@@ -7,7 +7,7 @@ from features import limits
 from features.errors import InputError
 from features.ledger import quoted
 
-TOO_DEEP = f"It is nested deeper than the limit of {limits.NESTING} levels, so it is not a case."
+TOO_DEEP = "It is nested past the limit, far deeper than any case."
 
 
 def parse_json(text: str | bytes) -> Any:

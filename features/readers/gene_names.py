@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from features import limits
-from features.candidates import GENE_ID, TYPOGRAPHY, WORDED_DATE
+from features.candidates import GENE_ID, QUOTES, WORDED_DATE
 from features.readers.values import MISSING
+from features.typed_text import as_typed
 
 SYMBOL = re.compile(r"(?:[A-Z][A-Z0-9]+(?:orf\d+[A-Z]?)?|[A-Za-z]+\d[A-Za-z0-9]*)(?:[-.:_@=][\w.:=@-]*)?")
+UNQUOTE = str.maketrans("", "", QUOTES.strip())
 LONGEST_NAME = 200
 
 
@@ -23,7 +25,7 @@ def split_gene_names(text: str) -> list[str]:
     """Split "FBN1, TTN; NF1 TSC1". A symbol stays with its id, as in "FBN1 (HGNC:3603)"."""
     if len(text) < LONGEST_NAME and text.isalnum() and text.lower() not in MISSING:
         return [text]
-    pieces = re.split(r"[,;|\t\n\r]|(?<=[A-Z])/|(?<=[A-Z]\d)/", text, maxsplit=10 * limits.GENES)
+    pieces = re.split(r"[,;|\t\n\r]|(?<=[A-Z])/|(?<=[A-Z]\d)/", as_typed(text), maxsplit=10 * limits.GENES)
     limits.refuse_over(10 * limits.GENES, len(pieces), "Names in one gene list", "Leave it out.")
     names = (name for piece in pieces for name in _names(piece))
     return [name[:LONGEST_NAME] for name in names if name.lower() not in MISSING]
@@ -47,7 +49,7 @@ def some_of(names: Iterable[str], most: int = 8) -> str:
 
 
 def _names(piece: str) -> list[str]:
-    piece = piece.translate(TYPOGRAPHY).strip()
+    piece = piece.translate(UNQUOTE).strip()
     if piece.count("[") != piece.count("]") or piece.startswith("["):
         piece = piece.strip("[]")
     if GENE_ID.fullmatch(piece) or WORDED_DATE.fullmatch(piece.upper()):

@@ -1,10 +1,10 @@
 """Find the genes in rows of text, with or without a header."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from features import limits
 from features.ledger import quoted
 from features.readers.gene_names import GeneList, decided_by_id, looks_like_gene, some_of, split_gene_names
 from features.readers.sheets import Row, is_comment, plain_heading
@@ -23,6 +23,8 @@ ID_HEADINGS = {
     "geneid": "NCBIGene:",
 }
 HEADINGS = {*SYMBOL_HEADINGS, *ID_HEADINGS}
+COMMENT = re.compile(r"(?:^|\s)#(?!N/A)")
+NOT_GENES = re.compile(r"chr[\dXYM]|rs\d\d|NM_")  # though they look like symbols
 
 
 class Header(NamedTuple):
@@ -95,27 +97,39 @@ def _row_genes(symbol_cell: str, id_cell: str, prefix: str, id_decides: bool) ->
 
 def genes_without_header(rows: Iterable[Row]) -> GeneList:
     """Take every name, apart from titles, and from columns that plainly hold something else."""
-    table: list[list[list[str]]] = []  # the names in each cell
+    found: list[tuple[int, str]] = []  # each name with its column
+    columns: dict[int, list[str]] = {}
     titles = []
+    count = 0
     for row in rows:
-        if is_comment(row) or not any(row):
-            continue
-        end = next((place for place, cell in enumerate(row) if re.search(r"(^|\s)#(?!N/A)", cell)), len(row))
-        cells = [split_gene_names(re.split(r"(?:^|\s)#", cell)[0]) for cell in row[: end + 1]]
-        cells = [[name for name in cell if plain_heading(name) not in HEADINGS] for cell in cells]
-        names = [name for cell in cells for name in cell]
-        if names and not table and _is_title(names):
+        names = list(_row_names(row))
+        if names and not found and _is_title([name for _, name in names]):
             titles.append(" ".join(row).strip())
         elif names:
-            table.append(cells)
-    columns = [[name for cell in column for name in cell] for column in zip_longest(*table, fillvalue=[])]
-    others = _other_columns(columns) if len(table) > 1 else []
-    names = [name for row in table for place, cell in enumerate(row) if place not in others for name in cell]
+            count += 1
+            found += names
+            limits.refuse_over(limits.GENES, count, "Lines in one gene list", "Give its table a header.")
+    for place, name in found:
+        columns.setdefault(place, []).append(name)
+    others = _other_columns(columns) if count > 1 and len(columns) > 1 else {}
     skipped = _titles(titles)
-    skipped += [
-        f"Skipped column {place + 1}, as not genes: {some_of(columns[place], 3)}." for place in others
-    ]
-    return GeneList(tuple(dict.fromkeys(names)), tuple(skipped))
+    if others:
+        described = (f"column {place + 1} ({some_of(column, 2)})" for place, column in others.items())
+        skipped.append(f"Skipped as not genes: {some_of(described)}.")
+    return GeneList(tuple({name: None for place, name in found if place not in others}), tuple(skipped))
+
+
+def _row_names(row: Row) -> Iterator[tuple[int, str]]:
+    if is_comment(row):
+        return
+    for place, cell in enumerate(row):
+        if cell:
+            text, *comment = COMMENT.split(cell, maxsplit=1) if "#" in cell else [cell]
+            yield from (
+                (place, name) for name in split_gene_names(text) if plain_heading(name) not in HEADINGS
+            )
+            if comment:
+                return
 
 
 def _is_title(names: list[str]) -> bool:
@@ -123,25 +137,18 @@ def _is_title(names: list[str]) -> bool:
     return wordy and not any(map(looks_like_gene, names))
 
 
-def _other_columns(columns: list[list[str]]) -> list[int]:
+def _other_columns(columns: dict[int, list[str]]) -> dict[int, list[str]]:
     """Return the columns of numbers, words or a few repeated codes, if another column holds symbols."""
-    shares = {
-        place: len({name for name in column if looks_like_gene(name) and not re.match("chr|rs|NM_", name)})
-        / len(column)
-        for place, column in enumerate(columns)
-        if column
-    }
-    best = max(shares.values(), default=0)
-    return [
-        place
-        for place, share in shares.items()
-        if share < best / 2 and not _lower_case(columns[place], columns)
-    ]
+    # In a list typed in small letters, "ttn" looks no more like a gene than any word does.
+    capitals = any(name.isupper() for column in columns.values() for name in column)
 
+    def share(column: list[str]) -> float:
+        names = {name for name in column if looks_like_gene(name) or (name.isalpha() and not capitals)}
+        return sum(not NOT_GENES.match(name) for name in names) / len(column)
 
-def _lower_case(column: list[str], columns: list[list[str]]) -> bool:
-    """In a list typed in small letters, "ttn" looks no more like a gene than any word does."""
-    return column[0].isalpha() and not any(name.isupper() for other in columns for name in other)
+    shares = {place: share(column) for place, column in columns.items()}
+    best = max(shares.values())
+    return {place: column for place, column in columns.items() if shares[place] < best / 2}
 
 
 def _titles(lines: Iterable[str]) -> list[str]:

@@ -32,11 +32,15 @@ def refuse_unread_format(name: str) -> None:
 
 
 def plain_heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell[:100]).lower()
+    return (cell if cell.isalnum() else re.sub(r"[\W_]", "", cell[:100])).lower()
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and row[0].startswith(("#", "//")) and not re.fullmatch(r"#\d+|#N/A", row[0])
+    """Tell a comment, a Markdown fence or a table's total from data, which "#12" and "#N/A" are."""
+    first = row[0] if row else ""
+    if first.startswith(("#", "//", "```")):
+        return not re.fullmatch(r"#\d+|#N/A", first)
+    return first in ("Total", "Total:", "TOTAL", "total", "Sum")
 
 
 def leading_rows(text: str, delimiter: str) -> list[Row]:

@@ -9,6 +9,7 @@ from features import limits
 from features.errors import InputError
 from features.findings import DURATION
 from features.ledger import quoted
+from features.typed_text import as_typed, day_of_serial
 
 MISSING = {"", "-", ".", "~", "na", "n/a", "#n/a", "nan", "none", "null"}
 YES = {"true", "yes", "y", "1", "1.0"}
@@ -63,21 +64,24 @@ def flag(value: Any, field: str) -> bool:
 
 
 def sex_of(text: str) -> str:
-    if text.lower() not in SEXES:
-        raise InputError("write female or male")
-    return SEXES[text.lower()]
+    word = as_typed(text).lower().rstrip(".")
+    if word not in SEXES:
+        raise InputError(f"{quoted(text)} is not a sex; write female or male")
+    return SEXES[word]
 
 
 def age_of(text: str) -> str:
     """Return an ISO 8601 duration for one, or for "6", "6 years" or "2y 3m"."""
     if not text or DURATION.fullmatch(text.upper()):
         return text.upper()
-    words = text.lower().replace("-old", "").removesuffix(" old")
+    words = as_typed(text).lower().replace("-old", "").removesuffix(" old")
     words = re.sub(r"(?<=\d)-(?=[a-z])", " ", words)
+    if re.fullmatch(r"\d(\.\d+)?e[-+]?\d\d?", words):
+        words = f"{float(words):g}"
     counts = [count.replace(",", ".") + (unit or "y") for count, unit in AGE_PART.findall(words)]
     duration = f"P{''.join(counts)}".upper()
     if AGE_PART.sub("", words) or not DURATION.fullmatch(duration):
-        raise InputError("write an age as 6, 18 months or P6Y2M")
+        raise InputError(f"{quoted(text)} is not an age; write 6, 18 months or P6Y2M")
     return duration
 
 
@@ -85,7 +89,7 @@ def month_of(text: str) -> str:
     """Return YYYY-MM for a date in any order that leaves no doubt."""
     if not text:
         return ""
-    date = re.sub(r"[T ]\d\d?:\d\d.*", "", text).lower()
+    date = re.sub(r"[T ]\d\d?:\d\d.*", "", day_of_serial(as_typed(text))).lower()
     date = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", date)
     numbers = re.findall(r"[0-9]+", date)
     named = [month for month, name in enumerate(MONTH_NAMES, 1) if re.search(rf"(?<![a-z]){name}", date)]

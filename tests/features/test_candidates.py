@@ -69,7 +69,9 @@ def test_a_doubtful_name_is_reported_and_never_guessed(name, options):
     assert (len(candidates.genes), entry.given, entry.options) == (0, name, options)
 
 
-@pytest.mark.parametrize("date", ["6-Sep", "Sep-06", "06. Sep", "2024-09-06", "9/6/2024", "2006-09-01"])
+@pytest.mark.parametrize(
+    "date", ["6-Sep", "Sep-06", "06. Sep", "2024-09-06", "9/6/2024", "2006-09-01", "44810"]
+)
 def test_a_symbol_that_became_a_date_is_repaired_with_a_warning(date):
     [entry] = resolve_candidates([date], GENES).ledger
     assert entry.resolved == "SEPTIN6" and "spreadsheet" in entry.reason

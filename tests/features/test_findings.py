@@ -58,7 +58,16 @@ def test_other_unusable_ids_are_named_and_the_rest_is_kept(retiring):
 @pytest.mark.parametrize(
     "spelling",
     [
-        *("HP_0001250", "hp:0001250", "HP:1250", " HP: 0001250\xa0", "0001250", "HPO:0001250"),
+        *(
+            "HP_0001250",
+            "hp:0001250",
+            "HP:1250",
+            " HP: 0001250\xa0",
+            "0001250",
+            "ＨＰ:0001250",
+            "\x1b[1;31mHP:0001250\x1b[0m",
+            "HPO:0001250",
+        ),
         *("http://purl.obolibrary.org/obo/HP_0001250", "Seizure", "SEIZURES", "Seizure (HP:0001250)"),
     ],
 )

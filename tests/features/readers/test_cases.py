@@ -117,7 +117,17 @@ def test_a_packet_is_dated_by_its_paper_and_not_by_its_creation():
 
 @pytest.mark.parametrize(
     "date",
-    ["2022-08", "2022-08-15", "Aug 2022", "15 August 2022", "15/08/2022", "8/15/2022", "2022/8/3", "08.2022"],
+    [
+        "2022-08",
+        "2022-08-15",
+        "Aug 2022",
+        "15 August 2022",
+        "15/08/2022",
+        "8/15/2022",
+        "2022/8/3",
+        "08.2022",
+        44788,
+    ],
 )
 def test_dates_that_leave_no_doubt_are_read(date):
     assert case_from_mapping({"hpo": [A], "date": date}, answers=True).date == "2022-08"

@@ -59,6 +59,7 @@ def vcf(header, *records, samples=("kid",)):
         "FBN1 3\nTTN 12\nNKX2-1 1",
         "FBN1\t3\tmissense\nTTN\t12\tstop gained\nNKX2-1\t1\tmissense",
         "chr15,100,FBN1\nchr2,200,TTN\nchr14,300,NKX2-1",
+        "```\ngene,n\nFBN1,1\n“TTN”,1\nNKX2–1,1\nTotal,3\n```",
         ",gene\n0,FBN1\n1,TTN\n2,NKX2-1",
         "sep=;\nGenes;;\n;;\nScore;Gene name;Symbol\n1,5;fibrillin;FBN1\n2;titin;TTN\n;;\n3;x;NKX2-1\n",
         'note,gene\n"two\nlines, NF1",FBN1\nb,"TTN,NKX2-1"\n',

@@ -1,0 +1,21 @@
+"""Undo what word processors, spreadsheets and keyboards do to a name, an id or a date."""
+
+import datetime
+import re
+import unicodedata
+
+LOOKALIKES = str.maketrans("‐‑‒–—−", "------", "\u200b\u200c\u200d\u2060\ufeff\xad")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def as_typed(text: str) -> str:
+    if "\x1b" in text:
+        text = COLOUR_CODE.sub("", text)
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(LOOKALIKES)
+
+
+def day_of_serial(text: str) -> str:
+    """Write a spreadsheet's day count, such as 44788, as an ISO date. Other text is returned as it is."""
+    if not re.fullmatch(r"[345][0-9]{4}", text):
+        return text
+    return (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
