@@ -65,6 +65,13 @@ class Rows:
         """Return the row of each item."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths())
 
+    def reduce(self, operation: np.ufunc, values: Array) -> Array:
+        """Reduce values, one for each item, to one for each row. An empty row gives 0."""
+        filled = self.starts[1:] > self.starts[:-1]
+        reduced = np.zeros(len(self), values.dtype)
+        reduced[filled] = operation.reduceat(values, self.starts[:-1][filled])
+        return reduced
+
     def take(self, rows: Array) -> "Rows":
         """Return the given rows, in the given order."""
         first = self.starts[rows]

@@ -40,6 +40,7 @@ class Profile(NamedTuple):
     annotations: Sequence[Annotation]
     month: int = UNDATED
     papers: Sequence[int] = ()  # the PMIDs behind the whole profile
+    size: float = 1  # how many independent observations it counts for
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Profiles:
     genes: Rows  # each weight is a Link
     months: Array
     papers: Rows
+    sizes: Array
     # One entry an annotation.
     profile: Array
     term: Array
@@ -76,6 +78,7 @@ class Profiles:
             genes=Rows.from_dicts([head.genes for head in heads]),
             months=indices(head.month for head in heads),
             papers=Rows.from_lists([head.papers for head in heads]),
+            sizes=np.array([head.size for head in heads], np.float32),
             profile=owner,
             term=terms,
             affected=affected_counts,

@@ -30,26 +30,23 @@ class Source:
     genes_under: Rows  # term -> slots, likewise
 
     @classmethod
-    def compile(
-        cls, profiles: Profiles, ontology: Ontology, slots: Array, sizes: Array | None = None
-    ) -> Self:
+    def compile(cls, profiles: Profiles, ontology: Ontology, slots: Array, *, curated: bool) -> Self:
         from scipy.sparse import csr_array, diags_array
 
-        sizes = np.ones(len(profiles), np.float32) if sizes is None else sizes.astype(np.float32)
-        terms, absent, course = _pooled(profiles, ontology)
+        terms, absent, course = _pooled(profiles, ontology, curated)
         linked, linked_slots = profiles.genes.owners(), slots[profiles.genes.items]
         kept = (terms.lengths() > 0)[linked] & (linked_slots > 0)
         links = csr_array(
             (profiles.genes.weights[kept], (linked_slots[kept], linked[kept])),
             shape=(slots.max() + 1, len(profiles)),
         )
-        shares = links.sign() @ diags_array(sizes)
+        shares = links.sign() @ diags_array(profiles.sizes)
         shares = diags_array(1 / np.maximum(shares.sum(axis=1), 1e-9)) @ shares
         gene_terms = Rows.from_sparse((shares @ terms.to_sparse(len(ontology))).sorted_indices())
         return cls(
             ids=profiles.ids,
             names=profiles.names,
-            sizes=sizes,
+            sizes=profiles.sizes,
             terms=terms,
             absent=absent,
             course=course,
@@ -74,7 +71,7 @@ def largest_under(rows: Rows, ontology: Ontology) -> Rows:
     return Rows(starts, index.items[firsts[:-1]], np.maximum.reduceat(index.weights, firsts[:-1]))
 
 
-def _pooled(profiles: Profiles, ontology: Ontology) -> tuple[Rows, Rows, Rows]:
+def _pooled(profiles: Profiles, ontology: Ontology, curated: bool) -> tuple[Rows, Rows, Rows]:
     """Add up the rows of each profile and term, and part findings from absences and other terms."""
     pairs, pair = np.unique(
         profiles.profile.astype(np.int64) * len(ontology) + profiles.term, return_inverse=True
@@ -83,8 +80,8 @@ def _pooled(profiles: Profiles, ontology: Ontology) -> tuple[Rows, Rows, Rows]:
     affected = np.bincount(pair, np.where(counted, profiles.affected, UNKNOWN_FREQUENCY))
     examined = np.bincount(pair, np.where(counted, profiles.examined, 1))
     profile, term = np.divmod(pairs, len(ontology))
-    # One more patient at the unknown frequency keeps 1/1 from reading as obligate.
-    frequency = (affected + UNKNOWN_FREQUENCY) / (examined + 1)
+    # One more patient at the unknown frequency keeps a curator's 1/1 from reading as obligate.
+    frequency = (affected + curated * UNKNOWN_FREQUENCY) / (examined + curated)
 
     def rows(mask: Array, weights: Array) -> Rows:
         starts = profile[mask].searchsorted(np.arange(len(profiles) + 1)).astype(np.int32)

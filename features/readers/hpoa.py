@@ -45,7 +45,7 @@ def read_annotations(
     names: dict[str, str] = {}
     annotations = defaultdict(list)
     papers_in = cache(pmids_in)
-    counts_in = cache(_counts)
+    counts_in = cache(frequency_counts)
     columns = ("database_id", "disease_name", "qualifier", "hpo_id", "reference", "frequency")
     for disease, name, qualifier, id, reference, frequency in read_columns(path, columns):
         if (term := term_of.get(id)) is None:
@@ -69,7 +69,7 @@ def pmids_in(references: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"PMID: ?(\d{1,9})\b", references)]
 
 
-def _counts(frequency: str) -> tuple[float, float] | None:
+def frequency_counts(frequency: str) -> tuple[float, float] | None:
     if not frequency:
         return 0, 0
     if ratio := re.fullmatch(r"(\d+)/(\d+)", frequency):

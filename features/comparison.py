@@ -1,0 +1,46 @@
+"""One patient beside the knowledge, with the work that subscores share done once."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from features.arrays import Array, Rows
+from features.case import Patient
+from features.knowledge import Knowledge
+from features.posterior import Fit
+from features.similarity import Measure, lineages, term_similarity
+
+
+class Comparison:
+    def __init__(self, knowledge: Knowledge, patient: Patient) -> None:
+        self.knowledge = knowledge
+        self.patient = patient
+        self._similarities: dict[Measure, Array] = {}
+
+    @cached_property
+    def lineages(self) -> Rows:
+        """Each observed term's ancestors, the least telling first."""
+        return lineages(self.knowledge.ontology, self.knowledge.information.order, self.patient.observed)
+
+    @cached_property
+    def closure(self) -> Array:
+        """The observed terms and their ancestors, the least telling first."""
+        terms = self.knowledge.ontology.closure(self.patient.observed)
+        return terms[self.knowledge.information.order[terms].argsort()]
+
+    @cached_property
+    def fit(self) -> Fit:
+        return self.knowledge.posterior.fit(self.knowledge.ontology, self.patient)
+
+    def similarity(self, measure: Measure) -> Array:
+        """Return each observed term's similarity to every term."""
+        if measure not in self._similarities:
+            ontology, information = self.knowledge.ontology, self.knowledge.information
+            self._similarities[measure] = term_similarity(
+                ontology, information, self.patient.observed, measure
+            )
+        return self._similarities[measure]
+
+    def by_gene(self, rows: Rows, genes: Array, score: Callable[[Rows], Array]) -> Array:
+        """Score the genes' rows of a table of slots. For many genes, scoring every row is the quicker."""
+        slots = self.knowledge.slots[genes]
+        return score(rows)[slots] if 2 * len(slots) > len(rows) else score(rows.take(slots))

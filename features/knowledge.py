@@ -1,0 +1,47 @@
+"""Everything that a patient is compared with, compiled into arrays."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from features.arrays import Array
+from features.genes import Genes
+from features.ontology import Ontology
+from features.posterior import Posterior
+from features.similarity import Information
+from features.source import Source
+
+HPOA, G2P, ASSERTIONS, CASES, LITERATURE = SOURCES = ("hpoa", "g2p", "assertions", "cases", "literature")
+CURATED = (HPOA, G2P, ASSERTIONS)
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    """What is slow to learn. It is learned once, from nothing that a solved case's paper gave."""
+
+    term_vectors: Array | None = None  # word2vec; zeros for a term outside its vocabulary
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    ontology: Ontology
+    genes: Genes
+    slots: Array  # each gene's slot in the sources
+    information: Information
+    sources: dict[str, Source]  # every one of SOURCES, empty where there is none
+    statistics: dict[str, Array]  # by gene, NaN where unknown
+    posterior: Posterior
+    embeddings: Embeddings
+    gene_vectors: dict[str, Array] = field(default_factory=dict)  # source -> each slot's mean term vector
+    codes: dict[str, list[str]] = field(default_factory=dict)  # ICD-10 code -> HPO ids
+
+    @cached_property
+    def known(self) -> Array:
+        """Say for each gene whether any source gives it a finding."""
+        return sum(source.gene_terms.lengths() for source in self.sources.values())[self.slots] > 0  # type: ignore[index]
+
+    @cached_property
+    def genome(self) -> Array:
+        """Return the genes that are ranked when there is no list."""
+        return np.flatnonzero(self.known | self.genes.protein_coding).astype(np.int32)

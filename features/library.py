@@ -1,0 +1,142 @@
+"""All the knowledge on hand, which compiles as of a month or without given papers and cases."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from features.arrays import Array, indices
+from features.genes import Genes
+from features.knowledge import CASES, CURATED, HPOA, LITERATURE, SOURCES, Embeddings, Knowledge
+from features.ontology import Ontology
+from features.posterior import Posterior
+from features.profiles import Profiles
+from features.similarity import Information
+from features.solved_cases import SolvedCase, case_profiles, gene_aggregates, kinships
+from features.source import Source
+from features.subscores.word2vec import mean_vectors
+
+
+class Edition(NamedTuple):
+    """A source as it stood in a month. One whose profiles carry dates of their own has one edition, of month 0."""
+
+    month: int
+    profiles: Profiles
+
+
+@dataclass(frozen=True)
+class Library:
+    ontology: Ontology
+    genes: Genes
+    editions: dict[str, list[Edition]]  # by source, oldest first
+    cases: Sequence[SolvedCase] = ()
+    statistics: dict[str, tuple[int, Array]] = field(default_factory=dict)  # the month, and a figure a gene
+    codes: dict[str, list[str]] = field(default_factory=dict)
+    releases: dict[str, str] = field(default_factory=dict)  # for the manifest: each source's release
+    left_out: dict[str, int] = field(default_factory=dict)  # how many cases, by the reason
+    aggregated: bool = False  # cases and documents enter only as term weights for each gene
+
+    @cached_property
+    def case_profiles(self) -> Profiles:
+        return case_profiles(self.cases)
+
+    @cached_property
+    def kinships(self) -> Array:
+        return kinships(self.cases)
+
+    @cached_property
+    def slots(self) -> Array:
+        linked = [edition.profiles.genes.items for editions in self.editions.values() for edition in editions]
+        mentioned = np.unique(np.concatenate([*linked, self.case_profiles.genes.items]))
+        slots = np.zeros(len(self.genes), np.int32)
+        slots[mentioned] = np.arange(1, len(mentioned) + 1)
+        return slots
+
+    def without_papers(self, papers: Collection[int]) -> Self:
+        """Forget the papers altogether: their cases, their relatives and duplicates, and what cites them."""
+        pmids = indices(papers)
+        reported = np.isin(indices(case.paper for case in self.cases), pmids)
+        tied = np.isin(self.kinships, self.kinships[reported])
+        return replace(
+            self,
+            cases=[case for case, gone in zip(self.cases, tied, strict=True) if not gone],
+            editions={
+                source: [Edition(month, profiles.without_papers(pmids)) for month, profiles in editions]
+                for source, editions in self.editions.items()
+            },
+        )
+
+    def profiles(self, *, before: int | None = None, held_out: Array | None = None) -> dict[str, Profiles]:
+        """Return each source as it was before a month, without the held-out cases, their kin and their papers."""
+        sources = {source: self._edition(source, before) for source in SOURCES}
+        if held_out is not None:
+            tied = np.isin(self.kinships, self.kinships[held_out])
+            papers = self.case_profiles.papers.take(np.flatnonzero(tied)).items
+            sources[CASES] = sources[CASES].only(~tied)
+            sources = {source: profiles.without_papers(papers) for source, profiles in sources.items()}
+        return sources
+
+    def knowledge(
+        self,
+        embeddings: Embeddings,
+        *,
+        before: int | None = None,
+        held_out: Array | None = None,
+        omitted: Collection[str] = (),
+    ) -> Knowledge:
+        """Compile the `profiles`, leaving out any omitted sources and statistics."""
+        profiles = self.profiles(before=before, held_out=held_out)
+        for source in set(SOURCES).intersection(omitted):
+            profiles[source] = Profiles.of([])
+        statistics = {
+            name: figures
+            for name, (month, figures) in self.statistics.items()
+            if (before is None or month < before) and name not in omitted
+        }
+        if self.cases and CASES not in omitted:
+            statistics |= self._case_counts(profiles[CASES])
+        if self.aggregated:
+            profiles |= {
+                source: gene_aggregates(profiles[source], self.genes) for source in (CASES, LITERATURE)
+            }
+        sources = {
+            name: Source.compile(profiles[name], self.ontology, self.slots, curated=name in CURATED)
+            for name in SOURCES
+        }
+        information = Information.from_counts(self.ontology, sources[HPOA].profiles_under.lengths())
+        vectors = embeddings.term_vectors
+        return Knowledge(
+            ontology=self.ontology,
+            genes=self.genes,
+            slots=self.slots,
+            information=information,
+            sources=sources,
+            statistics=statistics,
+            posterior=Posterior.compile(self.ontology, information, sources, self.slots, statistics),
+            embeddings=embeddings,
+            gene_vectors={}
+            if vectors is None
+            else {name: mean_vectors(source.gene_terms, vectors) for name, source in sources.items()},
+            codes=self.codes,
+        )
+
+    def _edition(self, source: str, before: int | None) -> Profiles:
+        editions = self.editions.get(source, [])
+        if source == CASES and self.cases:
+            editions = [Edition(0, self.case_profiles)]
+        if before is None:
+            return editions[-1].profiles if editions else Profiles.of([])
+        older = [profiles for month, profiles in editions if month < before]
+        if older:
+            return older[-1].before(before)
+        # Nothing can be ranked without annotations, so cases older than the first release use that one.
+        return editions[0].profiles if source == HPOA else Profiles.of([])
+
+    def _case_counts(self, profiles: Profiles) -> dict[str, Array]:
+        kept = np.unique(profiles.profile)
+        genes = profiles.genes.take(kept).items
+        return {
+            "solved_cases": np.bincount(genes, minlength=len(self.genes)).astype(np.float32),
+        }

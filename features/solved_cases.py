@@ -1,0 +1,130 @@
+"""Solved cases, made ready to be knowledge and training examples."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from features.arrays import Array
+from features.case import Case, Patient
+from features.dates import UNDATED, month_number, month_of_pmid, pmid_number
+from features.errors import InputError
+from features.findings import resolve_findings
+from features.genes import Genes
+from features.ontology import Ontology
+from features.profiles import Annotation, Link, Profile, Profiles
+
+# A profile's id starts with one of these. A laboratory's own cases are patient data.
+PUBLIC, PRIVATE = "public/", "laboratory/"
+FEWEST_FOR_AN_AGGREGATE = 3
+
+
+@dataclass(frozen=True)
+class SolvedCase:
+    case: Case
+    patient: Patient
+    gene: int
+    paper: int  # its PMID, or 0
+    month: int
+    private: bool
+
+    @property
+    def fingerprint(self) -> int:
+        """The same for any two cases with one gene and one set of findings, whatever their ids."""
+        return zlib.crc32(self.patient.observed.tobytes(), self.gene)
+
+
+def solve(
+    cases: Iterable[Case], ontology: Ontology, genes: Genes, *, private: bool
+) -> tuple[list[SolvedCase], Counter[str]]:
+    """Return the cases with one known gene and a usable finding, and count the rest by the reason."""
+    solved, left_out = [], Counter[str]()
+    for case in cases:
+        gene = genes.find(case.gene)
+        if case.other_genes or gene is None:
+            reason = "an unknown gene" if case.gene else "no causal gene"
+            left_out["several causal genes" if case.other_genes else reason] += 1
+            continue
+        try:
+            patient, _ = resolve_findings(case, ontology)
+        except InputError:
+            left_out["no usable finding"] += 1
+            continue
+        paper = pmid_number(case.paper)
+        month = month_number(case.date) if case.date else month_of_pmid(paper) if paper else UNDATED
+        solved.append(SolvedCase(case, patient, gene, paper, month, private))
+    return solved, left_out
+
+
+def kinships(cases: Sequence[SolvedCase]) -> Array:
+    """Number the cases so that those tied by a paper, a family or being duplicates share a number."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    first_with: dict[tuple[str, object], int] = {}
+    pairs = [
+        (number, first_with.setdefault(tie, number))
+        for number, solved in enumerate(cases)
+        for tie in (
+            ("duplicate", solved.fingerprint),
+            ("family", solved.case.group),
+            ("report", report(solved)),
+        )
+        if tie[1]
+    ]
+    ties = coo_array((np.ones(len(pairs)), np.array(pairs).reshape(-1, 2).T), shape=(len(cases),) * 2)
+    return connected_components(ties, directed=False)[1]
+
+
+def report(solved: SolvedCase) -> object:
+    """Name the paper of a case. Public submissions name no family, so one clinic's cases of a gene count as one."""
+    if solved.paper or solved.private or not solved.case.cohort:
+        return solved.paper or None
+    return solved.case.cohort, solved.gene
+
+
+def case_sizes(cases: Sequence[SolvedCase]) -> Array:
+    """Count n cases of one gene from one report or family as √n: they were found and described alike."""
+    series = [(c.gene, report(c) or c.case.group or c.fingerprint) for c in cases]
+    counts = Counter(series)
+    return np.array([counts[key] ** -0.5 for key in series], np.float32)
+
+
+def case_profiles(cases: Sequence[SolvedCase]) -> Profiles:
+    """Return a profile for each case, named for its diagnosis."""
+    return Profiles.of(
+        Profile(
+            id=(PRIVATE if solved.private else PUBLIC) + solved.case.id,
+            name=solved.case.disease,
+            genes={solved.gene: Link.CAUSAL},
+            annotations=[Annotation(term, 1, 1) for term in solved.patient.observed.tolist()],
+            month=solved.month,
+            papers=[solved.paper] if solved.paper else [],
+            size=size,
+        )
+        for solved, size in zip(cases, case_sizes(cases).tolist(), strict=True)
+    )
+
+
+def gene_aggregates(profiles: Profiles, genes: Genes) -> Profiles:
+    """Replace the profiles by one for each gene that has enough of them for none to be recognised."""
+    members: dict[int, set[int]] = defaultdict(set)
+    weights: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    linked = profiles.genes.take(profiles.profile)
+    rows = linked.owners()
+    owners = profiles.profile[rows]
+    columns = (linked.items, owners, profiles.term[rows], profiles.sizes[owners])
+    for gene, profile, term, size in zip(*(column.tolist() for column in columns), strict=True):
+        members[gene].add(profile)
+        weights[gene][term] += size
+
+    def aggregate(gene: int) -> Profile:
+        size = float(profiles.sizes[sorted(members[gene])].sum())
+        annotations = [Annotation(term, weight, size) for term, weight in sorted(weights[gene].items())]
+        return Profile(genes.symbols[gene], "", {gene: Link.CAUSAL}, annotations, month=0, size=size)
+
+    return Profiles.of(
+        aggregate(gene) for gene in sorted(members) if len(members[gene]) >= FEWEST_FOR_AN_AGGREGATE
+    )

@@ -1,0 +1,18 @@
+"""The share of terms that a patient and a gene have in common, by exact id."""
+
+import numpy as np
+
+from features.arrays import Array, Rows
+from features.comparison import Comparison
+
+
+def jaccard(comparison: Comparison, genes: Array, source: str) -> Array:
+    observed = comparison.patient.observed
+    is_observed = np.zeros(len(comparison.knowledge.ontology), np.float32)
+    is_observed[observed] = 1
+
+    def overlap(profiles: Rows) -> Array:
+        shared = profiles.reduce(np.add, is_observed.take(profiles.items))
+        return shared / (len(observed) + profiles.lengths() - shared)
+
+    return comparison.by_gene(comparison.knowledge.sources[source].gene_terms, genes, overlap)

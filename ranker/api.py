@@ -1,0 +1,148 @@
+"""The Python interface, which the command line and the service call too."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from features.candidates import Candidates, resolve_candidates
+from features.case import Case
+from features.comparison import Comparison
+from features.errors import InputError
+from features.findings import resolve_findings
+from features.ledger import refuse_unresolved
+from features.readers.case_fields import gene_names
+from features.readers.cases import case_from_mapping
+from ranker import __version__
+from ranker.models import load_model
+from ranker.ranking import Ranking
+from ranker.result import Result, Stamp
+from training.calibration import DIAGNOSTIC_YIELD
+from training.model import Model
+
+if TYPE_CHECKING:
+    from features.notes import Extractor
+
+TOP_OF_GENOME = 20
+
+CaseLike = Case | Mapping[str, Any]
+GenesLike = Sequence[str] | Candidates | None
+
+
+class Ranker:
+    """A loaded model. It can be shared between threads."""
+
+    def __init__(self, model: Model, *, pipeline: str | None = None) -> None:
+        self.model = model
+        self.pipeline = pipeline
+        self.stamp = Stamp(
+            __version__, model.manifest.name, model.manifest.id, model.knowledge.ontology.release
+        )
+
+    @classmethod
+    def load(cls, model: str | Path | None = None, *, pipeline: str | None = None) -> Self:
+        """Open a folder or an MLflow run, version or alias; without one, the promoted or the built-in model.
+
+        `pipeline` names a spaCy model that splits notes into tokens and sentences.
+        """
+        return cls(load_model(model), pipeline=pipeline)
+
+    @cached_property
+    def extractor(self) -> "Extractor":
+        from features.notes import Extractor
+
+        return Extractor.load(self.model.knowledge.ontology, pipeline=self.pipeline)
+
+    def score(
+        self,
+        case: CaseLike,
+        genes: GenesLike = None,
+        *,
+        method: str | None = None,
+        top: int | None = None,
+        diagnostic_yield: float = DIAGNOSTIC_YIELD,
+        strict: bool = False,
+        diseases: bool = False,
+        explain: bool = False,
+    ) -> Result:
+        """Rank `genes`, or else the case's own candidates, or else the genome.
+
+        By default every candidate has a row, and the genome its leading 20. A `top` of 0 means all.
+        """
+        if top is not None and top < 0:
+            raise InputError(f"top is {top}. Give the number of rows to show, or 0 for all.")
+        ranking = self.rank(case, genes, method=method, diagnostic_yield=diagnostic_yield, strict=strict)
+        if top is None:
+            top = 0 if ranking.candidates else TOP_OF_GENOME
+        ranked_diseases = explanation = None
+        if diseases:
+            from ranker.diseases import rank_diseases
+
+            ranked_diseases = rank_diseases(ranking, top)
+        if explain:
+            from ranker.explanations import explain_ranking
+
+            explanation = explain_ranking(ranking, top)
+        return Result(
+            case=ranking.case.id,
+            method=ranking.method,
+            genes=ranking.rows(top),
+            genes_ranked=len(ranking.genes),
+            subscore_names=ranking.subscore_names,
+            none_of_these=ranking.confidence.none_of_these if ranking.confidence else None,
+            ledger=ranking.ledger,
+            stamp=self.stamp,
+            diseases=ranked_diseases,
+            explanation=explanation,
+        )
+
+    def rank(
+        self,
+        case: CaseLike,
+        genes: GenesLike = None,
+        *,
+        method: str | None = None,
+        diagnostic_yield: float = DIAGNOSTIC_YIELD,
+        strict: bool = False,
+    ) -> Ranking:
+        """Do the work of `score`, and return arrays in place of rows."""
+        if not 0 < diagnostic_yield <= 1:
+            raise InputError(
+                f"The diagnostic yield is {diagnostic_yield}. Give a share above 0 and at most 1."
+            )
+        knowledge, method = self.model.knowledge, self.model.method(method)
+        case = case if isinstance(case, Case) else case_from_mapping(case)
+        mentions, noted = [], ((), ())
+        if case.text:
+            from features.notes import findings_of
+
+            mentions = self.extractor.extract(case.text)
+            noted = findings_of(mentions, knowledge.ontology)
+        patient, ledger = resolve_findings(case, knowledge.ontology, noted=noted, codes=knowledge.codes)
+        candidates = self._candidates(case.candidates if genes is None else genes)
+        ledger += candidates.ledger if candidates else []
+        if strict:
+            refuse_unresolved(ledger)
+        comparison = Comparison(knowledge, patient)
+        ranked = np.sort(candidates.genes) if candidates else knowledge.genome
+        scores = self.model.scores(comparison, ranked, method)
+        order = (-scores).argsort(kind="stable")
+        return Ranking(
+            self.model,
+            method,
+            case,
+            comparison,
+            mentions,
+            candidates,
+            ledger,
+            ranked[order],
+            scores[order],
+            diagnostic_yield,
+        )
+
+    def _candidates(self, genes: GenesLike) -> Candidates | None:
+        if genes is None or isinstance(genes, Candidates):
+            return genes
+        return resolve_candidates(gene_names(genes, "genes"), self.model.knowledge.genes)

@@ -1,0 +1,79 @@
+"""One patient's genes in order, with the numbers that put them there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from features.arrays import Array
+from features.candidates import Candidates
+from features.case import Case
+from features.comparison import Comparison
+from features.ledger import Entry
+from features.subscores import SUBSCORES
+from ranker.result import RankedGene, Standing
+from training.calibration import Confidence
+from training.model import MODEL_METHOD, Model
+
+if TYPE_CHECKING:
+    from features.notes import Mention
+
+
+@dataclass(frozen=True)
+class Ranking:
+    model: Model
+    method: str
+    case: Case
+    comparison: Comparison  # holds the patient and the knowledge
+    mentions: "list[Mention]"
+    candidates: Candidates | None
+    ledger: list[Entry]
+    genes: Array  # best first; ties in alphabetical order
+    scores: Array
+    diagnostic_yield: float
+
+    @cached_property
+    def confidence(self) -> Confidence | None:
+        if self.method != MODEL_METHOD or not len(self.genes):
+            return None
+        evidence = self.comparison.enrichment(self.genes) if self.candidates else 1
+        genome_size = len(self.model.knowledge.genome)
+        return self.model.calibration.confidence(self.scores, genome_size, evidence, self.diagnostic_yield)
+
+    @property
+    def subscore_names(self) -> tuple[str, ...]:
+        if self.method != MODEL_METHOD:
+            return (self.method,)
+        return tuple(name for name in self.model.combiner.predictors if name in SUBSCORES)
+
+    def rows(self, top: int) -> list[RankedGene]:
+        """Return the leading genes, or all for 0, and then every name that could not be resolved."""
+        knowledge, candidates = self.model.knowledge, self.candidates
+        genes, scores = self.genes[: top or None], self.scores[: top or None]
+        shown, confidence = len(genes), self.confidence
+        ranks = (-self.scores).searchsorted(-scores, "right")
+        symbols = knowledge.genes.symbols.take(genes)
+        given = dict(zip(candidates.genes.tolist(), candidates.given, strict=True)) if candidates else {}
+        subscores = np.array([self.comparison.predictor(name, genes) for name in self.subscore_names])
+        columns = (
+            symbols,
+            [given[gene] for gene in genes.tolist()] if given else symbols,
+            [
+                Standing.RANKED if known else Standing.NO_KNOWLEDGE
+                for known in knowledge.known[genes].tolist()
+            ],
+            [f"HGNC:{number}" for number in knowledge.genes.hgnc[genes].tolist()],
+            ranks.tolist(),
+            (1 - (ranks - 1) / len(self.genes)).tolist(),
+            scores.tolist(),
+            confidence.probabilities[:shown].tolist() if confidence else [None] * shown,
+            confidence.shortlisted[:shown].tolist() if confidence else [False] * shown,
+            *knowledge.posterior.diseases.named(self.comparison.fit.best_diseases(genes)),
+            map(tuple, subscores.T.tolist()),
+        )
+        unresolved = candidates.unresolved if candidates else []
+        return [
+            *map(RankedGene._make, zip(*columns, strict=True)),
+            *(RankedGene("", entry.given, Standing(entry.fate)) for entry in unresolved),
+        ]
