@@ -1,8 +1,8 @@
 """Show and record addresses safely."""
 
-from urllib.parse import urlparse
+import re
 
 
-def without_password(address: str) -> str:
-    parts = urlparse(address)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+def without_password(text: str) -> str:
+    """Remove the user and password from every address in a text."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)

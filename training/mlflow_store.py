@@ -66,7 +66,7 @@ def connect() -> Iterator["MlflowClient"]:
         yield MlflowClient(uri, os.environ.get("MLFLOW_REGISTRY_URI") or uri)
     except (MlflowException, SQLAlchemyError, sqlite3.Error) as error:
         raise InputError(
-            f"MLflow at {store_name()} failed: {str(error).splitlines()[0]}\n"
+            f"MLflow at {store_name()} failed: {without_password(str(error)).splitlines()[0]}\n"
             "Check that it is reachable and its disk has room, or set MLFLOW_TRACKING_URI to another store."
         ) from None
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from mlflow.entities import Run
 
 REGISTERED_NAME = "ranker"
+ALIAS = "promoted"
+ID_TAG = "model_id"
 MODEL_ARTIFACT = "model"
 MODEL_TAG = "model_folder"  # on a run: "logged", or "withheld" from a remote server
 
@@ -32,11 +34,39 @@ def resolve_model(name: str | Path) -> Path:
     )
 
 
-def model_runs(client: "MlflowClient", condition: str = "") -> list["Run"]:
+def model_runs(client: "MlflowClient") -> list["Run"]:
     """Return the finished runs that made a model, newest first."""
     experiment = client.get_experiment_by_name(EXPERIMENT)
-    conditions = [f"attributes.status = 'FINISHED' AND tags.{MODEL_TAG} != ''", *filter(None, [condition])]
-    return client.search_runs([experiment.experiment_id], " AND ".join(conditions)) if experiment else []
+    condition = f"attributes.status = 'FINISHED' AND tags.{MODEL_TAG} != ''"
+    return client.search_runs([experiment.experiment_id], condition) if experiment else []
+
+
+def versions(client: "MlflowClient") -> dict[str, str]:
+    """Map the id of each registered model to its version."""
+    found = client.search_model_versions(f"name = '{REGISTERED_NAME}'")
+    return {version.tags.get(ID_TAG, ""): str(version.version) for version in found}
+
+
+def register(client: "MlflowClient", run_id: str, model_id: str, description: str) -> str:
+    """Return a model's version in the registry, which it enters the first time."""
+    if version := versions(client).get(model_id):
+        return version
+    if not client.search_registered_models(f"name = '{REGISTERED_NAME}'"):
+        client.create_registered_model(REGISTERED_NAME)
+    source = f"{client.get_run(run_id).info.artifact_uri}/{MODEL_ARTIFACT}"
+    tags = {ID_TAG: model_id}
+    return str(
+        client.create_model_version(REGISTERED_NAME, source, run_id, tags, description=description).version
+    )
+
+
+def point_alias(client: "MlflowClient", model_id: str | None) -> None:
+    """Give the alias to a model. If this registry does not know the model, none has it."""
+    registered = versions(client)
+    if model_id in registered:
+        client.set_registered_model_alias(REGISTERED_NAME, ALIAS, registered[model_id])
+    elif registered:
+        client.delete_registered_model_alias(REGISTERED_NAME, ALIAS)
 
 
 def _find_run(client: "MlflowClient", name: str) -> "Run | None":
@@ -64,6 +94,7 @@ def _find_run(client: "MlflowClient", name: str) -> "Run | None":
         for run in model_runs(client)
         if run.info.run_name == key or (len(key) >= 7 and run.info.run_id.startswith(key))
     ]
+    runs = runs or [run for run in model_runs(client) if run.data.tags.get(ID_TAG) == key][:1]
     if len(runs) > 1:
         raise InputError(
             f"{name} names {len(runs)} runs. Give one id: {', '.join(r.info.run_id for r in runs)}."

@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from training.mlflow_store import EXPERIMENT, connect, experiment_id, local_path
-from training.registry import MODEL_ARTIFACT, MODEL_TAG
+from training.registry import ID_TAG, MODEL_ARTIFACT, MODEL_TAG
 from training.report import Report, write_report
 from training.report.figures import AT, CUTOFFS, HEADLINES
 from training.report.files import METHOD_FIGURES, PATIENT_ROWS
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
+
+    from training.model import Manifest
 
 SIDE_EXPERIMENT = f"{EXPERIMENT}-experiments"
 COLOUR_TAG = "mlflow.runColor"
@@ -65,6 +67,15 @@ def log_run(
             client.set_tag(run.run_id, MODEL_TAG, "withheld")
             withheld.append("the model, which holds individual cases")
     return LoggedRun(run.run_id, run.run_name, tuple(withheld))
+
+
+def log_model(folder: Path, manifest: "Manifest") -> LoggedRun:
+    """Log a model that was made without an evaluation, or elsewhere."""
+    params = {"recipe": manifest.recipe, "seed": manifest.seed}
+    params |= {f"release/{source}": release for source, release in manifest.releases.items()}
+    return log_run(
+        params, {ID_TAG: manifest.id}, None, folder, model_holds_patients=manifest.holds_patient_data
+    )
 
 
 def log_experiment(name: str, params: Mapping[str, Any], metrics: Mapping[str, float]) -> str:
