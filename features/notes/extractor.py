@@ -7,13 +7,17 @@ from typing import Any, Self
 
 from features import limits, storage
 from features.errors import InputError
+from features.notes.abbreviations import abbreviated
+from features.notes.grammar import Bond
 from features.notes.lexicon import Lexicon, compiled_folder
 from features.notes.matching import Matcher, choose
-from features.notes.mentions import Mention
+from features.notes.measurements import measured
+from features.notes.mentions import Mention, Status
 from features.notes.pipeline import load_pipeline
+from features.notes.rules import rules
 from features.notes.sentences import sentences
 from features.notes.status import status_of
-from features.notes.words import Vocabulary
+from features.notes.words import ABBREVIATED, Vocabulary
 from features.ontology import Ontology
 
 
@@ -26,9 +30,10 @@ class Extractor:
         lexicon = storage.load(Lexicon, folder)
         tables = json.loads(lexicon.tables[0])
         self._settings, self.nested = (folder, pipeline, nested), nested
-        self._vocabulary = Vocabulary(
-            tables["cues"], tables["near"], Speller(tables["named"], tables["defined"])
-        )
+        speller = Speller(tables["named"], tables["defined"])
+        self._abbreviations, self._terms = tables["abbreviations"], tables["terms"]
+        self._vocabulary = Vocabulary(tables["cues"], tables["near"], speller, self._abbreviations)
+        self._measured = frozenset(self._vocabulary.concepts_of(rules("measurements")["triggers"]))
         self._tokens = load_pipeline(self._vocabulary.word, pipeline)
         self._matcher = Matcher(lexicon)
 
@@ -54,7 +59,18 @@ class Extractor:
         self._vocabulary.join(tokens.words, tokens.ends)
         mentions = []
         for sentence in sentences(text, tokens):
-            candidates = self._matcher.candidates(sentence)
+            senses: dict[str, list[int]] = {site: [] for site in sentence.sites}
+            for place, word in enumerate(sentence.words):
+                for sense in word.senses:
+                    if sense in senses:
+                        senses[sense].append(place)
+                    else:
+                        senses[sense] = [place]
+            candidates = self._matcher.candidates(sentence, senses)
+            if ABBREVIATED in senses:
+                candidates += abbreviated(text, sentence, self._abbreviations, candidates)
+            if not self._measured.isdisjoint(senses):
+                candidates += measured(text, sentence, self._terms)
             if not candidates:
                 continue
             matches = choose(candidates, self.nested)
@@ -63,6 +79,8 @@ class Extractor:
             for match in matches:
                 start, end = sentence.starts[match.places[0]], sentence.ends[match.places[-1]]
                 status, cue = status_of(text, sentence, match.places, cues, taken)
+                if match.bond is Bond.AMBIGUOUS and status is Status.PRESENT:
+                    status, cue = Status.UNCERTAIN, text[start:end]
                 mentions.append(
                     Mention(
                         start,

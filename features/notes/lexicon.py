@@ -15,14 +15,17 @@ from features.arrays import Strings
 from features.home import cached_folder
 from features.notes.rules import fingerprint, listed, rules
 from features.notes.stems import plain
-from features.notes.words import AND, COMMA, TOKEN, WITH, Vocabulary, Word, forms_of
+from features.notes.words import AND, COMMA, QUALITY, THING, TOKEN, WITH, Vocabulary, Word, forms_of
 from features.ontology import Ontology
 
-# How far a name can be trusted to mean its term. The lowest wins.
-WRITTEN, LABEL, EXACT, INEXACT, DERIVED = range(5)
+# How far a name can be trusted to mean its term. The lowest wins. Denials ("intact palate") and
+# inexact synonyms count only in their own words.
+DENIAL, WRITTEN, LABEL, EXACT, INEXACT, DERIVED = range(6)
 ABBREVIATION = re.compile(r"[A-Z][A-Z0-9]*[a-z]?[A-Z0-9]+s?")
 EITHER = re.compile(r"(\w+)/(\w+)")
-SHARED_BY = 3  # terms in whose synonyms two words must stand for each other to count as near
+# One word can stand for another where HPO's synonyms swap them in this many terms, and this share of its own.
+FEWEST_SWAPS, LEAST_SWAPPED = 2, 0.2
+ARTICLE = re.compile(r"(?:^A| a) (?=[a-z])|'s\b")
 
 
 class Name(NamedTuple):
@@ -48,34 +51,52 @@ class Lexicon:
         names: dict[frozenset[str], list[Name]] = defaultdict(list)
         abbreviations: dict[str, set[int]] = defaultdict(set)
         for text, term, trust in _wordings(ontology):
+            if trust != WRITTEN and re.match(rules("names")["ignored_pattern"], text):
+                continue
             if ABBREVIATION.fullmatch(text):
                 abbreviations[text].add(term)
                 continue
-            words = [word_of(token) for token in TOKEN.findall(text)]
+            words = [word_of(token) for token in TOKEN.findall(ARTICLE.sub(" ", text))]
             if trust != WRITTEN and tuple(word.form for word in words if word.form != "-") in ignored:
                 continue
             vocabulary.join(words, [0] * len(words))
             for concepts, name in _names(words, term, trust, optional):
                 names[concepts].append(name)
         counts = Counter(concept for concepts in names for concept in concepts)
+        depths = ontology.depth.tolist()
         tree: dict[str, Any] = {}
         for concepts, meanings in names.items():
             branch = tree
             for concept in sorted(concepts, key=lambda concept: (counts[concept], concept)):
                 branch = branch.setdefault(concept, {})
-            branch[""] = sorted(meanings, key=lambda name: (name.trust, ontology.depth[name.term], name.term))
+            branch[""] = (*_leaf(meanings, depths), len(concepts))
         named = {form for meanings in names.values() for name in meanings for form in name.forms}
         defined = {plain(word) for word in set(re.findall(r"[a-z]{5,}", " ".join(ontology.definitions)))}
         tables = {
             "cues": cues,
             "near": _near(names, vocabulary),
-            "abbreviations": {text: min(terms) for text, terms in abbreviations.items() if len(terms) == 1},
+            "abbreviations": _abbreviations(abbreviations, ontology),
+            "terms": {
+                id: ontology.carried_forward.get(id)
+                for id in re.findall(r"HP:\d{7}", str(rules("measurements")))
+            },
             "named": sorted(named),
             "defined": sorted(defined - named),
         }
         return cls(
             Strings.of(tree), Strings.of(map(json.dumps, tree.values())), Strings.of([json.dumps(tables)])
         )
+
+
+def wording_of(forms: list[str]) -> str:
+    return " ".join(sorted(forms))
+
+
+def _leaf(names: list[Name], depths: list[int]) -> tuple[int | None, dict[str, int], bool]:
+    """Return the term that a set of concepts usually means, the term of each wording, and `is_list`."""
+    names = sorted(names, key=lambda name: (name.trust, depths[name.term], name.term))
+    usual = next((name.term for name in names if name.trust not in (DENIAL, INEXACT)), None)
+    return usual, {wording_of(name.forms): name.term for name in reversed(names)}, names[0].is_list
 
 
 def compiled_folder(ontology: Ontology) -> Path:
@@ -92,6 +113,19 @@ def _cues() -> dict[str, str]:
     cues |= {phrase: cue for cue, phrases in rules("cues")["cues"].items() for phrase in listed(phrases)}
     by_forms = {" ".join(forms_of(phrase)): cue for phrase, cue in cues.items()}
     return {phrase: cue for phrase, cue in by_forms.items() if cue != "none"}
+
+
+def _abbreviations(in_hpo: dict[str, set[int]], ontology: Ontology) -> dict[str, list[tuple[int, str]]]:
+    """Map each abbreviation to its terms, each with a pattern for the words that it needs nearby."""
+    written = rules("abbreviations")
+    senses = {text: [(term, "") for term in sorted(terms)] for text, terms in in_hpo.items() if len(text) > 2}
+    for text, meanings in written["by_context"].items():
+        known = [
+            (ontology.carried_forward.get(id), written["contexts"][context])
+            for id, context in meanings.items()
+        ]
+        senses[text] = [(term, "|".join(listed(words))) for term, words in known if term is not None]
+    return {text: meanings for text, meanings in senses.items() if text not in listed(written["ignored"])}
 
 
 def _wordings(ontology: Ontology) -> Iterator[tuple[str, int, int]]:
@@ -116,17 +150,18 @@ def _names(
     words: list[Word], term: int, trust: int, optional: set[str]
 ) -> Iterator[tuple[frozenset[str], Name]]:
     """Yield a wording's concepts, and the same without the words that clinicians leave out."""
-    concepts = frozenset(concept for word in words for concept in word.concepts)
-    if not concepts or any(word.denies for word in words):
+    meant = [word for word in words if word.concepts]
+    concepts = frozenset(concept for word in meant for concept in word.concepts)
+    denies = any(word.denies for word in meant)
+    if trust != WRITTEN and (denies or len(concepts) == 1 < len(meant)):
         return
-    name = Name(
-        term,
-        trust,
-        [word.form for word in words if word.concepts],
-        any(word.kind in (AND, COMMA, WITH) for word in words),
-    )
-    yield concepts, name
-    if 1 < len(concepts - optional) < len(concepts):
+    trust = DENIAL if denies else trust
+    is_list = any(word.kind in (AND, COMMA, WITH) for word in words)
+    name = Name(term, trust, [word.form for word in meant], is_list)
+    if concepts:
+        yield concepts, name
+    kinds = {word.kind for word in meant if not optional.issuperset(word.concepts)}
+    if kinds >= {THING, QUALITY} and concepts & optional and trust in (LABEL, EXACT):
         yield concepts - optional, name._replace(trust=DERIVED)
 
 
@@ -136,23 +171,23 @@ def _near(names: dict[frozenset[str], list[Name]], vocabulary: Vocabulary) -> di
     for concepts, meanings in names.items():
         for term in {name.term for name in meanings if name.trust in (LABEL, EXACT)}:
             by_term[term].append(concepts)
+    uses: Counter[str] = Counter()
     swaps: Counter[frozenset[str]] = Counter()
     for wordings in by_term.values():
-        swaps.update(
-            {a ^ b for a, b in combinations(wordings, 2) if len(a) == len(b) > 1 and len(a ^ b) == 2}
-        )
-    contrasts: Counter[frozenset[str]] = Counter()
-    slots = defaultdict(list)
-    swapped = {concept for pair, count in swaps.items() if count >= SHARED_BY for concept in pair}
-    for concepts, meanings in names.items():
-        for concept in concepts & swapped:
-            slots[concepts - {concept}].append((concept, meanings[0].term))
-    for fillers in slots.values():
-        contrasts.update(frozenset((a, b)) for (a, s), (b, t) in combinations(fillers, 2) if s != t)
+        if len(wordings) > 1:
+            uses.update(frozenset.union(*wordings))
+            swaps.update(
+                {a ^ b for a, b in combinations(wordings, 2) if len(a) == len(b) > 1 and len(a ^ b) == 2}
+            )
     near = defaultdict(set)
+    never = set(vocabulary.concepts_of(rules("words")["never_near"]))
     for pair, count in swaps.items():
-        if count >= SHARED_BY and count > 2 * contrasts[pair]:
-            for concept in pair:
+        for concept in pair:
+            if (
+                count >= max(FEWEST_SWAPS, LEAST_SWAPPED * uses[concept])
+                and not pair & never
+                and len(pair & vocabulary.qualities) != 1
+            ):
                 near[concept] |= pair - {concept}
     for word, others in rules("words")["near"].items():
         near[vocabulary.concepts_of(word)[-1]].update(vocabulary.concepts_of(others))

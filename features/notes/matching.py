@@ -1,39 +1,30 @@
-"""Find the names whose concepts stand together in a sentence, and choose among those that overlap."""
+"""Find the names whose concepts stand together in a sentence, and choose among those that overlap.
+
+Sets of places in a sentence are the bits of an integer.
+"""
 
 import json
-from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any, NamedTuple
 
-from features.notes.lexicon import Lexicon
+from features.notes.grammar import Bond, bond_of
+from features.notes.lexicon import Lexicon, wording_of
 from features.notes.sentences import Sentence
-from features.notes.words import (
-    AND,
-    BARRIER,
-    BRACKET,
-    COLON,
-    COMMA,
-    PREPOSITION,
-    QUALITY,
-    STOP,
-    THING,
-    VERB,
-    WITH,
-    Word,
-)
+from features.notes.words import PREPOSITION, QUALITY, STOP, THING, UNSPOKEN, VERB, Word
 
-WIDEST = 14  # tokens from a name's first word to its last
-CONTENT = (THING, QUALITY)
-# How firmly a match's words belong together.
-TIGHT, LOOSE, SHARED, HEADED = range(4)
-senses_of = attrgetter("senses")
+WIDEST = 11  # tokens from a name's first word to its last
+WIDEST_GUESS = 6  # likewise, where one word is only near in meaning
+NOWHERE = 1_000_000
+REWORDED = 0.2  # the cost of differing from all of a name's wordings
+FINDING_ENDINGS = ("ic", "ous", "ia", "ism", "sis", "y", "ma", "ea")
+ADJECTIVE_ENDINGS = ("al", "ar", "ic")
 
 
 class Match(NamedTuple):
     places: tuple[int, ...]  # of its words in the sentence, in order
     term: int
-    bond: int = TIGHT
+    bond: Bond = Bond.TIGHT
     cost: float = 0
+    is_plain: bool = True  # its words stand together, and none is a guess
 
 
 class Matcher:
@@ -42,176 +33,112 @@ class Matcher:
         self._rows = {concept: row for row, concept in enumerate(lexicon.rarest)}
         self._trees: dict[str, dict[str, Any]] = {}
 
-    def candidates(self, sentence: Sentence) -> list[Match]:
-        words = sentence.words
-        names = self._names_within(sentence.sites.union(*map(senses_of, words)))
-        if not names:
-            return []
-        places: dict[str, list[int]] = {}
-        for place, word in enumerate(words):
-            for concept in word.senses:
-                if concept in places:
-                    places[concept].append(place)
-                else:
-                    places[concept] = [place]
-        return [
-            match
-            for concepts, meanings in names
-            for chosen in _placings(concepts, places, sentence)
-            if (match := _match(chosen, len(concepts), meanings, words))
-        ]
-
-    def _names_within(self, concepts: frozenset[str]) -> list[tuple[tuple[str, ...], list[Any]]]:
-        branches = []
-        for concept in concepts:
-            if concept in self._rows:
-                if concept not in self._trees:
-                    self._trees[concept] = json.loads(self._filed[self._rows[concept]])
-                branches.append(((concept,), self._trees[concept]))
-        names = []
-        for path, branch in branches:
-            if "" in branch:
-                names.append((path, branch[""]))
-            for concept in concepts.intersection(branch) if len(branch) < 20 else branch.keys() & concepts:
-                branches.append(((*path, concept), branch[concept]))
-        return names
-
-
-def _placings(
-    concepts: tuple[str, ...], places: dict[str, list[int]], sentence: Sentence
-) -> Iterator[dict[str, int]]:
-    """Yield ways to find the concepts close together. Those that the heading supplies may be left out."""
-    options = [concepts]
-    if sentence.sites and 0 < len(rest := tuple(c for c in concepts if c not in sentence.sites)) < len(
-        concepts
-    ):
-        options.append(rest)
-    for needed in options:
-        if len(needed) == 1:
-            yield from ({needed[0]: place} for place in places.get(needed[0], ()))
-        elif all(concept in places for concept in needed):
-            seen = []
-            for anchor in places[needed[0]]:
-                for lean in (0, 3, -3) if any(len(places[c]) > 1 for c in needed[1:]) else (0,):
-                    chosen = {c: min(places[c], key=lambda p: abs(p - anchor - lean)) for c in needed[1:]}
-                    chosen[needed[0]] = anchor
-                    if chosen not in seen:
-                        seen.append(chosen)
-                        yield chosen
+    def candidates(self, sentence: Sentence, places: dict[str, list[int]]) -> list[Match]:
+        """`places` tells where each concept stands. Those of the heading have an entry, if an empty one."""
+        words, sites, trees, present = sentence.words, sentence.sites, self._trees, places.keys()
+        matches: list[Match] = []
+        # Each step is a branch of the tree, its concept, and what was placed above it: the words used, those
+        # of them whose head was used, the first and last of them, and how many were guessed or in the heading.
+        steps = []
+        for concept in self._rows.keys() & present:
+            if concept not in trees:
+                trees[concept] = json.loads(self._filed[self._rows[concept]])
+            steps.append((trees[concept], concept, 0, 0, NOWHERE, -1, False, 0))
+        for branch, concept, used, heads, first, last, guessed, headed in steps:
+            further, names = branch.keys() & present, branch.get("")
+            if not (further or names):
+                continue
+            options = places[concept]
+            if used and len(options) > 2:
+                options = sorted(options, key=lambda place: abs(2 * place - first - last))[:2]
+            placed = [(used, heads, first, last, guessed, headed + 1)] if concept in sites else []
+            for place in options:
+                low, high = place if place < first else first, place if place > last else last
+                own, bit = words[place].concepts, 1 << place
+                guess = concept not in own
+                # A compound counts only with its head, as a toenail is a nail and no toe.
+                head = bit if guess or concept == own[-1] else 0
+                if high - low <= (WIDEST_GUESS if guess or guessed else WIDEST) and not (
+                    heads & head or (guess and guessed)
+                ):
+                    placed.append((used | bit, heads | head, low, high, guess or guessed, headed))
+            for state in placed:
+                if names and state[0] == state[1] != 0 and (match := _match(names, sentence, *state[1:])):
+                    matches.append(match)
+                for other in further:
+                    steps.append((branch[other], other, *state))
+        return matches
 
 
-def _match(chosen: dict[str, int], size: int, meanings: list[Any], words: list[Word]) -> Match | None:
-    places = sorted(set(chosen.values()))
-    if places[-1] - places[0] > WIDEST:
+def _match(
+    names: list[Any], sentence: Sentence, used: int, first: int, last: int, guessed: bool, headed: int
+) -> Match | None:
+    words, kinds = sentence.words, sentence.kinds
+    usual, by_wording, is_list, size = names
+    if size == 1:
+        return None if guessed else _one_word(usual, by_wording, first, words[first])
+    fit = bond_of(kinds[first : last + 1], used >> first, is_list)
+    if not fit or (guessed and fit[0]):
         return None
-    guesses = 0
-    for concept, place in chosen.items():
-        own = words[place].concepts
-        if concept not in own:
-            guesses += 1
-            if chosen.get(own[-1]) == place:
-                return None
-        elif concept != own[-1] and chosen.get(own[-1]) != place:
+    bond, not_before, not_after = fit
+    after = kinds[last + 1 :].lstrip(UNSPOKEN)[:1] or STOP
+    if after in not_after or (not_before and (kinds[:first].rstrip(UNSPOKEN)[-1:] or STOP) in not_before):
+        return None
+    places = tuple([place for place in range(first, last + 1) if used >> place & 1])
+    if headed:
+        if not _is_about_heading(places, sentence, after):
             return None
-    if guesses and (guesses > 1 or size == 1):
-        return None
-    forms = {words[place].form for place in places}
-    term, trust, named, is_list = (
-        meanings[0]
-        if len(meanings) == 1
-        else min(meanings, key=lambda name: len(forms.symmetric_difference(name[2])))
+        bond = Bond.HEADED
+    exact = by_wording.get(wording_of([words[place].form for place in places]))
+    term = usual if exact is None else exact
+    if term is None or (exact is None and after == THING and words[last].form.endswith(ADJECTIVE_ENDINGS)):
+        return None  # "small sacral dimple" is no small sacrum
+    cost = bond + guessed + REWORDED * (exact is None) + 0.01 * (last - first) - 0.3 * size
+    return Match(places, term, bond, cost, not (bond or guessed))
+
+
+def _one_word(usual: int | None, by_wording: dict[str, int], place: int, word: Word) -> Match | None:
+    """Another form of a one-word name may mean the same: "ataxic" does, "falling" does not."""
+    if word.form in by_wording:
+        return Match((place,), by_wording[word.form])
+    derived = word.form.endswith(FINDING_ENDINGS) and any(
+        name.endswith(FINDING_ENDINGS) for name in by_wording
     )
-    if size == 1 and not _stands_alone(words[places[0]].form, named[0]):
-        return None
-    bond = _bond(places, words, is_list) if len(places) > 1 else TIGHT
-    if bond is None:
-        return None
-    if len(chosen) < size:
-        bond = HEADED
-    cost = (
-        guesses
-        + 0.1 * trust
-        + 0.05 * len(forms.symmetric_difference(named))
-        + 0.01 * (places[-1] - places[0])
-    )
-    return Match(tuple(places), term, bond, cost - 0.3 * size)
+    if usual is not None and (word.denies or (derived and len(word.form) > 5)):
+        return Match((place,), usual, cost=REWORDED)
+    return None
 
 
-def _stands_alone(form: str, named: str) -> bool:
-    """Say whether another form of a one-word name means the same: "ataxic" does, "falling" does not."""
-    return form == named or (
-        len(named) > 5 and form.endswith(("ic", "ous", "ia", "ism", "sis", "y", "ed", "ion"))
-    )
-
-
-def _bond(places: list[int], words: list[Word], is_list: bool) -> int | None:
-    """Judge the words that lie between those of a name. None means that they keep its words apart."""
-    first, last = places[0], places[-1]
-    between = [place for place in range(first + 1, last) if place not in places]
-    kinds = [words[place].kind for place in between]
-    if BARRIER in kinds or STOP in kinds:
-        return None
-    content = [place for place in between if words[place].kind in CONTENT]
-    after = words[last + 1] if last + 1 < len(words) else None
-    if after and after.kind == THING and words[last].kind == QUALITY and between and not after.cue:
-        return None  # the quality belongs to the next word
-    joints = [place for place in between if words[place].kind in (AND, COMMA)]
-    if joints and not (is_list and not content):
-        return SHARED if _is_shared(places, joints, content, words) else None
-    if not content:
-        return LOOSE if BRACKET in kinds or COLON in kinds or (WITH in kinds and not is_list) else TIGHT
-    links = sum(kind in (PREPOSITION, VERB, WITH, BRACKET, COLON) for kind in kinds)
-    things = [place for place in content if words[place].kind == THING]
-    if len(content) > 2 or len(things) > 1 or links > 1:
-        return None
+def _is_about_heading(places: tuple[int, ...], sentence: Sentence, after: str) -> bool:
+    """Say whether "short" in "Neck: short" has no other subject than the heading."""
+    kinds = sentence.kinds
+    before = kinds[sentence.body : places[0]].replace(UNSPOKEN, "")
     if (
-        things
-        and links
-        and any(words[place].kind in (PREPOSITION, WITH, VERB) for place in range(things[0], last))
-    ):
-        return None
-    return LOOSE
-
-
-def _is_shared(places: list[int], joints: list[int], content: list[int], words: list[Word]) -> bool:
-    """Say whether a list shares words, as in "long fingers and toes" and "high, narrow palate"."""
-    left = [place for place in places if place < joints[0]]
-    right = [place for place in places if place > joints[-1]]
-    if len(left) + len(right) < len(places) or not content:
-        return False
-    if any(words[place].kind in (WITH, BRACKET, COLON) for place in range(joints[0], right[0])):
-        return False
-    if content[-1] < joints[-1] and content[0] < joints[0]:
-        item, beside = right[0], right[-1] + 1
-        stray = any(words[place].kind == VERB for place in range(joints[0], item))
-    elif content[0] > joints[0] and content[-1] > joints[-1]:
-        item, beside = left[-1], left[0] - 1
-        stray = any(words[place].kind in (VERB, PREPOSITION) for place in range(item, content[-1]))
-    else:
-        return False
-    if stray or (
-        0 <= beside < len(words) and words[beside].kind in CONTENT and words[beside].kind != words[item].kind
+        places[0] < sentence.body
+        or before.endswith(THING)
+        or (after == THING and kinds[places[-1]] == QUALITY)
     ):
         return False
-    return all(words[place].kind == words[item].kind for place in content) and len(content) <= len(joints) + 1
+    if any(kinds[place] == THING for place in places):
+        return True
+    described = THING + QUALITY in before or THING + VERB in before
+    return len(sentence.sites) == 1 and not described and after not in (QUALITY, PREPOSITION)
 
 
 def choose(candidates: list[Match], nested: bool) -> list[Match]:
     """Keep the fullest reading of each stretch of words, and with `nested` the names inside it too."""
     if len(candidates) == 1:
         return candidates
-    firm: set[int] = set()
-    for match in candidates:
-        if match.bond == TIGHT and len(match.places) > 1:
-            firm.update(match.places)
+    firm = {place for places, _, bond, _, _ in candidates if not bond and len(places) > 1 for place in places}
     kept: list[Match] = []
-    for match in sorted(
-        candidates, key=lambda m: (-len(m.places), m.bond == HEADED, m.cost + m.bond, m.term, m.places)
-    ):
+    covered: list[set[int]] = []
+    for *_, match in sorted([(-len(match.places), match.cost, match) for match in candidates]):
         places = set(match.places)
-        if any(places.issubset(other.places) for other in kept):
-            if nested and match.bond == TIGHT and all(match.places != other.places for other in kept):
-                kept.append(match)
-        elif match.bond == TIGHT or not places <= firm:
-            kept.append(match)
+        if match.bond is not Bond.AMBIGUOUS and any(map(places.issubset, covered)):
+            if not (nested and match.is_plain and places not in covered):
+                continue
+        elif match.bond and places <= firm:
+            continue
+        kept.append(match)
+        covered.append(places)
     return sorted(kept)

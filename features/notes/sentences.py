@@ -1,5 +1,6 @@
 """Cut a note into sentences, each with the heading that it stands under."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,22 +13,25 @@ WRAPPED_AT = 55  # characters; a shorter line was ended on purpose
 SHORTENED = {"dr", "mr", "mrs", "ms", "prof", "fig", "vs", "e", "g", "i", "al", "approx", "ca", "st", "cf"}
 UNFINISHED = (AND, COMMA, PREPOSITION, WITH, VERB)
 SECTION_CUES = ("family", "relative", "negation", "hypothetical", "uncertain")
-BREAKS = (STOP, NEWLINE, COLON)
+BREAK = re.compile(f"[{STOP}{NEWLINE}{COLON}]")
 
 
 class Sentence(NamedTuple):
     words: list[Word]
+    kinds: str
     starts: list[int]
     ends: list[int]
     sites: frozenset[str]  # the concepts of its line's heading, as in "Neck: short"
+    body: int  # the place of its first word after any heading
     section: tuple[str, str] | None  # the kind and wording of a cue in the heading above it
 
 
 def sentences(text: str, tokens: Tokens) -> Iterator[Sentence]:
     words, starts, ends, decided = tokens
+    kinds = "".join([word.kind for word in words])
     sites: frozenset[str] = frozenset()
     section, heading_alone, first = None, False, 0
-    for end, colon, line_ends in _breaks(text, tokens):
+    for end, colon, line_ends in _breaks(text, tokens, kinds):
         if first < end:
             heading_end = _heading_end(text, tokens, first, end, colon, line_ends)
             if heading_end:
@@ -43,7 +47,15 @@ def sentences(text: str, tokens: Tokens) -> Iterator[Sentence]:
                 sites = frozenset(concept for word in heading for concept in word.concepts)
             for start in range(first, end, LONGEST):
                 stop = min(end, start + LONGEST)
-                yield Sentence(words[start:stop], starts[start:stop], ends[start:stop], sites, section)
+                yield Sentence(
+                    words[start:stop],
+                    kinds[start:stop],
+                    starts[start:stop],
+                    ends[start:stop],
+                    sites,
+                    max(0, heading_end - start),
+                    section,
+                )
             if line_ends and not (heading_end and heading_end >= end - 1):
                 sites = frozenset()
                 if section and text.count("\n", starts[end], ends[end]) > 1:
@@ -55,11 +67,11 @@ def sentences(text: str, tokens: Tokens) -> Iterator[Sentence]:
         first = end + line_ends
 
 
-def _breaks(text: str, tokens: Tokens) -> Iterator[tuple[int, int, bool]]:
+def _breaks(text: str, tokens: Tokens, kinds: str) -> Iterator[tuple[int, int, bool]]:
     """Yield where each sentence ends, the place of its first colon or 0, and whether a line ends there."""
     words, starts, ends, decided = tokens
     count, colon, line_start = len(words), 0, 0
-    places = [place for place, word in enumerate(words) if word.kind in BREAKS]
+    places = [mark.start() for mark in BREAK.finditer(kinds)]
     for place in sorted({*places, *(start - 1 for start in decided if start)}) if decided else places:
         kind = words[place].kind
         if kind == NEWLINE:
@@ -90,7 +102,7 @@ def _is_wrapped(text: str, tokens: Tokens, place: int, line_start: int) -> bool:
         return False
     before = words[place - 1].kind
     is_full = starts[place] - line_start >= WRAPPED_AT and text[ends[place]].islower()
-    return before in UNFINISHED or (is_full and before not in BREAKS)
+    return before in UNFINISHED or (is_full and not BREAK.match(before))
 
 
 def _heading_end(text: str, tokens: Tokens, first: int, end: int, colon: int, line_ends: bool) -> int:

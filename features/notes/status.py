@@ -4,7 +4,19 @@ from collections.abc import Sequence
 
 from features.notes.mentions import Status
 from features.notes.sentences import Sentence
-from features.notes.words import AND, BRACKET, COLON, COMMA, FILLER, MODIFIER, QUALITY, THING, VERB, Word
+from features.notes.words import (
+    AND,
+    BRACKET,
+    COLON,
+    COMMA,
+    FILLER,
+    MODIFIER,
+    QUALITY,
+    THING,
+    UNSPOKEN,
+    VERB,
+    Word,
+)
 
 BEFORE = {
     "negation": Status.EXCLUDED,
@@ -85,7 +97,9 @@ def _owner(words: list[Word], first: int, last: int, cues: list[int]) -> Verdict
 
 def _is_named_after(words: list[Word], last: int, place: int) -> bool:
     """As in "migraine in his mother" and "migraine (mother)"."""
-    between = [word for word in words[last + 1 : place] if word.kind not in (FILLER, MODIFIER, VERB)]
+    between = [
+        word for word in words[last + 1 : place] if word.kind not in (FILLER, UNSPOKEN, MODIFIER, VERB)
+    ]
     return [word.form for word in between if word.form not in ("maternal", "paternal")] in (["in"], ["("])
 
 

@@ -12,14 +12,15 @@ PLURAL = re.compile(
     r"(?<=..)(?:ies|(?<=ss|sh|ch|us)es|(?<=x)es|(?<=[^a])oses|(?<=oma)ta|(?<=a)e|(?<![sui])s)$"
 )
 SINGULAR = {"ies": "y", "oses": "osis"}
-# Endings that turn one idea into a noun, an adjective or an adverb. The longest that leaves a stem is cut.
-ENDING = re.compile(
-    r"(?<=.{4})(?:at(?:ed|ion|ing|e|ory)|iz(?:ed|ation)|ically|ical|ally|ously|ness|ment|ities|ity|ism|ening|ened"
-    r"|ence|ency|ently|ent|ance|antly|ant|ion|ive|ous|ial|ium|al|ar|ia|ic|is|us|um|(?<![ap])ly|[aeiy])$"
-    r"|(?<=.{3})(?:edly|ed|ing|e)$"
+# Endings that turn one idea into a verb, an adverb, a noun or an adjective. Each set is cut once, in turn.
+INFLECTION = re.compile(r"(?<=...)(?:(?<!e)ed(?:ly)?|ing|ness|(?<=[deglnrstw])ly)$|(?<=.{4})(?:ity|ment)$")
+DERIVATION = re.compile(
+    r"(?<=.{4})(?:at(?:ion|e|ory)?|iz(?:ation|e)?|ical|ism|[ea]n(?:ce|cy|t)|ion|ive|ous|ial|ium|al|ar|ia|ic|is|us"
+    r"|um|[ai]|(?<![aeo])y)$|(?<=...)(?:e|(?<=[dtke])en)$"
 )
-ROOTS = re.compile(r"(?<=...)(?:ot|plast|ret|lept|bil|omat|emat|ul|([bdgmnprtl])\1)$")
 ROOT = {"ot": "os", "plast": "plas", "ret": "res", "lept": "leps", "bil": "bl", "omat": "om", "emat": "em"}
+ROOT |= {"ul": "l", "ific": "if", "iz": "", "ect": "ec"}
+ROOTS = re.compile(rf"(?<=...)(?:{'|'.join(ROOT)})$|(?<=..)([bdgmnprtl])\1$")
 
 
 def plain(word: str) -> str:
@@ -35,5 +36,5 @@ def plain(word: str) -> str:
 
 def stem(form: str) -> str:
     """Cut a plain form, so that "hypoplasia" and "hypoplastic" meet."""
-    root = ENDING.sub("", form, count=1)
-    return ROOTS.sub(lambda end: end[1] or ROOT.get(end[0], "l"), root, count=1)
+    root = DERIVATION.sub("", INFLECTION.sub("", form, count=1), count=1)
+    return ROOTS.sub(lambda end: end[1] or ROOT[end[0]], root, count=1)

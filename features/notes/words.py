@@ -5,8 +5,8 @@ concepts, and a note has that name where they stand close together, in any order
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from features.notes.rules import listed, rules
@@ -15,11 +15,31 @@ from features.notes.stems import plain, stem
 TOKEN = re.compile(r"[^\W_]+(?:(?<=\d)\.\d[^\W_]*)*|\S")
 NUMBER = re.compile(r"(\d+(?:\.\d+)?)(?:st|nd|rd|th)?")
 
-# The parts that a word can play. They are plain strings, as the inner loops compare them most quickly.
-THING, QUALITY, FILLER, MODIFIER, NUMERAL = "thing", "quality", "filler", "modifier", "numeral"
-PREPOSITION, VERB, WITH, AND, COMMA = "preposition", "verb", "with", "and", "comma"
-BRACKET, COLON, BARRIER, STOP, NEWLINE = "bracket", "colon", "barrier", "stop", "newline"
-MARKS = {",": COMMA, "/": AND, "&": AND, ":": COLON, "=": COLON, ";": BARRIER, "|": BARRIER, "•": BARRIER}
+# The parts that a word can play. Each is one character, so that a sentence's make a string.
+THING, QUALITY, FILLER, MODIFIER, NUMERAL, UNSPOKEN = "tqfmn_"
+PREPOSITION, VERB, WITH, BARRIER = "pvwb"
+AND, COMMA, BRACKET, COLON, STOP, NEWLINE = "&,(:.\n"
+KINDS = {
+    "filler": FILLER,
+    "modifier": MODIFIER,
+    "preposition": PREPOSITION,
+    "verb": VERB,
+    "with": WITH,
+    "and": AND,
+}
+ABBREVIATED = "^"  # the sense of every abbreviated finding
+LINKS = (PREPOSITION, VERB, WITH, AND)
+MARKS = {
+    "-": UNSPOKEN,
+    ",": COMMA,
+    "/": AND,
+    "&": AND,
+    ":": COLON,
+    "=": COLON,
+    ";": BARRIER,
+    "|": BARRIER,
+    "•": BARRIER,
+}
 MARKS |= dict.fromkeys("()[]", BRACKET) | dict.fromkeys(".!?", STOP)
 
 
@@ -35,7 +55,7 @@ class Word:
     is_prefix: bool = False
 
 
-GAP = Word("", FILLER)  # takes the place of a phrase's later tokens
+GAP = Word("", UNSPOKEN)  # takes the place of a phrase's later tokens
 LINE_END = Word("\n", NEWLINE)
 
 
@@ -51,12 +71,17 @@ class Vocabulary:
         cues: Mapping[str, str],
         near: Mapping[str, Sequence[str]] | None = None,
         respell: Callable[[str], str] = str,
+        abbreviations: Collection[str] = (),
     ) -> None:
         written = rules("words")
-        self._near, self._respell = near or {}, respell
+        self._near, self._respell, self._abbreviations = near or {}, respell, abbreviations
         self._cues = {tuple(phrase.split()): cue for phrase, cue in cues.items()}
-        self._kinds = {forms_of(p): kind for kind, words in written["kinds"].items() for p in listed(words)}
+        self._kinds = {
+            forms_of(p): KINDS[kind] for kind, words in written["kinds"].items() for p in listed(words)
+        }
         self._prefixes = set(listed(written["prefixes"]))
+        self._silent = set(map(plain, listed(written["silent"])))
+        self._expansions = rules("abbreviations")["expanded"]
         self._whole = {plain(word) for word in listed(written["unstemmed"])}
         self._same: dict[str, str] = {}
         self._meanings: dict[tuple[str, ...], tuple[str, ...]] = {}
@@ -72,7 +97,7 @@ class Vocabulary:
             for finding, phrases in written["opposites"].items()
             for phrase in listed(phrases)
         }
-        self._qualities = {self.concepts_of(word)[-1] for word in listed(written["qualities"])}
+        self.qualities = {self.concepts_of(word)[-1] for word in listed(written["qualities"])}
         self._phrases: dict[str, Any] = {}
         for forms in (*self._cues, *self._kinds, *self._meanings, *self._opposites):
             if len(forms) > 1:
@@ -84,10 +109,14 @@ class Vocabulary:
     def word(self, token: str) -> Word:
         if token.isspace():
             return LINE_END if token.splitlines() != [token] else GAP
+        if token in self._expansions:
+            return self._word(forms_of(self._expansions[token]))
         form = plain(token)
         if form not in self._phrases and (form,) not in self._meanings:
             form = self._respell(form)
         word = self._word((form,))
+        if token in self._abbreviations:
+            word.senses |= {ABBREVIATED}
         word.phrases, word.is_prefix = self._phrases.get(form), form in self._prefixes
         return word
 
@@ -103,7 +132,7 @@ class Vocabulary:
             if word.is_prefix and first + 1 < count:
                 after = first + 1 + (words[first + 1].form == "-" and first + 2 < count)
                 if words[after].concepts and words[after].kind != NUMERAL:
-                    joined, last = self._prefixed(word.form, words[after]), after
+                    joined, last = self.word(word.form + words[after].form), after
             place = first + 1
             while branch and place < count:
                 form = words[place].form
@@ -116,18 +145,13 @@ class Vocabulary:
                 words[first : last + 1] = [joined] + [GAP] * (last - first)
                 ends[first] = ends[last]
 
-    def _prefixed(self, prefix: str, word: Word) -> Word:
-        if prefix == "non" and ("non" + word.form,) not in self._meanings:
-            return replace(self.word(prefix + word.form), cue="", phrases=None)
-        return self.word(prefix + word.form)
-
     def _stem(self, form: str) -> str:
         return form if form in self._whole else stem(form)
 
     def _concepts(self, form: str) -> tuple[str, ...]:
         if (form,) in self._meanings:
             return self._meanings[form,]
-        if not form[:1].isalnum() or self._kinds.get((form,), MODIFIER) not in (MODIFIER, BARRIER):
+        if not form[:1].isalnum() or form in self._silent or self._kinds.get((form,)) in LINKS:
             return ()
         if form[0].isdigit() and (number := NUMBER.fullmatch(form)):
             return (number[1],)
@@ -137,11 +161,13 @@ class Vocabulary:
     def _word(self, forms: tuple[str, ...]) -> Word:
         concepts = self._opposites.get(forms) or self._meanings.get(forms)
         if concepts is None:
-            concepts = () if len(forms) > 1 and self._kinds.get(forms) == FILLER else self._all(forms)
+            concepts = () if len(forms) > 1 and forms in self._kinds else self._all(forms)
         kind = self._kinds.get(forms) or MARKS.get(forms[0])
         cue = self._cues.get(forms, "")
         if not kind:
-            if concepts and concepts[-1] in self._qualities:
+            if (concepts and concepts[-1] in self.qualities) or (
+                not cue and len(forms[0]) > 5 and forms[-1].endswith(("ed", "ally", "orly"))
+            ):
                 kind = QUALITY
             elif cue:
                 kind = BARRIER

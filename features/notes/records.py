@@ -1,0 +1,44 @@
+"""A note's mentions as plain data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from features.case import BrokenCase, Case
+from features.notes.extractor import Extractor
+from features.notes.mentions import Mention, findings_of
+from features.ontology import Ontology
+
+
+def extract_notes(
+    extractor: Extractor, notes: list[Case | BrokenCase]
+) -> list[tuple[str, list[Mention]] | BrokenCase]:
+    return [
+        note if isinstance(note, BrokenCase) else (note.id, extractor.extract(note.text)) for note in notes
+    ]
+
+
+def note_record(
+    id: str, mentions: Sequence[Mention], ontology: Ontology, *, any_status: bool = False
+) -> dict[str, Any]:
+    """Return a record that is itself a case. With `any_status`, `hpo` has every term that is mentioned."""
+    names = {
+        term: (ontology.id(term), ontology.labels[term]) for term in dict.fromkeys(m.term for m in mentions)
+    }
+    present, excluded = (list(names), []) if any_status else findings_of(mentions, ontology)
+    return {
+        "id": id,
+        "hpo": [names[term][0] for term in present],
+        "excluded": [names[term][0] for term in excluded],
+        "mentions": [
+            {
+                "start": mention.start,
+                "end": mention.end,
+                "text": mention.text,
+                "term": names[mention.term][0],
+                "label": names[mention.term][1],
+                "status": mention.status.value,
+                "cue": mention.cue,
+            }
+            for mention in mentions
+        ],
+    }

@@ -1,0 +1,84 @@
+"""`ranker extract`: the findings in clinical notes."""
+
+import json
+import sys
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ranker.cli.workers import Jobs, Scheduler
+
+commands = typer.Typer()
+CHUNK = 100  # notes
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+
+
+@commands.command()
+def extract(
+    notes: Annotated[
+        Path,
+        typer.Argument(metavar="NOTES", help="A text file, JSON Lines with id and text, a folder, or -."),
+    ],
+    format: Annotated[
+        Format, typer.Option(help="Each line of jsonl is a case for `ranker score`.")
+    ] = Format.TABLE,
+    model: Annotated[str | None, typer.Option(metavar="M", help="Use this model's HPO release.")] = None,
+    pipeline: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A spaCy model for tokens and sentences, by name or folder."),
+    ] = None,
+    all_mentions: Annotated[
+        bool,
+        typer.Option(
+            "--all-mentions",
+            help="For indexing, never for ranking: add nested names, and list every term under hpo whatever "
+            "its status.",
+        ),
+    ] = False,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Find HPO terms in clinical notes: present, excluded, uncertain or a relative's."""
+    from features.case import BrokenCase
+    from features.notes import Extractor
+    from features.notes.records import extract_notes, note_record
+    from features.parallel import Workers, map_chunks
+    from features.readers.notes import read_notes
+    from ranker.models import load_model
+
+    workers = Workers(jobs, scheduler)
+    ontology = load_model(model).knowledge.ontology
+    extractor = Extractor.load(ontology, pipeline=pipeline, nested=all_mentions)
+    broken = []
+    for chunk in map_chunks(partial(extract_notes, extractor), read_notes(notes), CHUNK, workers):
+        for note in chunk:
+            if isinstance(note, BrokenCase):
+                broken.append(note)
+            else:
+                record = note_record(*note, ontology, any_status=all_mentions)
+                print(json.dumps(record) if format is Format.JSONL else _table(record))
+    if broken:
+        print(f"Notes that could not be read: {len(broken)}", *broken, sep="\n  ", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _table(record: dict[str, Any]) -> str:
+    fields = ("start", "end", "term", "label", "status", "cue", "text")
+    rows = [fields, *([_one_line(mention[field]) for field in fields] for mention in record["mentions"])]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return "\n".join(
+        [_one_line(record["id"]), *(lines if record["mentions"] else ["No finding was recognised."]), ""]
+    )
+
+
+def _one_line(value: object) -> str:
+    """Keep a note's line breaks and control codes out of the terminal."""
+    return " ".join("".join(c if c.isprintable() else " " for c in str(value)).split())
