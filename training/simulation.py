@@ -1,0 +1,112 @@
+"""Made-up patients, drawn from the frequencies of a disease's findings (Köhler et al. 2009; Chen et al.)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from features.arrays import Array
+from features.case import Case, Patient
+from features.dates import UNDATED
+from features.errors import InputError
+from features.knowledge import HPOA, Knowledge
+from features.ontology import Ontology
+from features.solved_cases import SolvedCase
+from features.source import Source
+
+# The anatomy and the physiology that a patient of each sex does not have.
+OTHER_SEX = {"female": ("HP:0010461", "HP:0012874"), "male": ("HP:0010460", "HP:0030012")}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    fewest: int = 3  # findings of the disease, where it has that many
+    most: int = 10
+    noise: float = 0.5  # unrelated findings added for each one of the disease
+    imprecision: float = 0.5  # the chance that a finding is replaced by one of its ancestors
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.fewest <= self.most:
+            raise InputError(
+                f"A patient cannot have from {self.fewest} to {self.most} findings. Give a range from 1 up."
+            )
+        if not 0 <= self.imprecision <= 1:
+            raise InputError(f"The imprecision is {self.imprecision}. Give a chance from 0 to 1.")
+        if not 0 <= self.noise <= 10:
+            raise InputError(
+                f"The noise is {self.noise}. Give from 0 to 10 unrelated findings for each true one."
+            )
+
+
+def simulate(
+    source: Source, ontology: Ontology, diseases: Array, recipe: Recipe, seed: int
+) -> Iterator[Patient]:
+    """Yield a patient for each of the diseases: profiles of the source that have a finding."""
+    draw = np.random.default_rng(seed)
+    possible = {sex: np.ones(len(ontology), bool) for sex in OTHER_SEX}
+    for sex, ids in OTHER_SEX.items():
+        for term in (ontology.term(id) for id in ids):
+            if term is not None:
+                possible[sex][ontology.descendants[term]] = False
+    for disease in diseases.tolist():
+        terms, frequencies = source.terms[disease], source.terms.weights_of(disease)
+        # A disease of one sex's organs is only seen in that sex.
+        sexes = [sex for sex in possible if possible[sex][terms].any()] or [""]
+        sex = sexes[draw.integers(len(sexes))]
+        allowed = possible[sex] if sex else ontology.is_phenotype
+        findings = _findings(terms[allowed[terms]], frequencies[allowed[terms]], recipe, draw)
+        findings = [
+            _vaguer(term, ontology, draw) if draw.random() < recipe.imprecision else term for term in findings
+        ]
+        if count := int(recipe.noise * len(findings)):
+            unrelated = allowed.copy()
+            unrelated[ontology.ancestors.take(terms).items] = False
+            unrelated[ontology.descendants.take(terms).items] = False
+            # Drawn from the annotations, so that common findings are common noise.
+            others = draw.choice(source.terms.items, 50 * count)
+            findings += list(dict.fromkeys(others[unrelated[others]].tolist()))[:count]
+        yield Patient(ontology.most_specific(findings), sex=sex)
+
+
+def simulated_cases(knowledge: Knowledge, count: int, recipe: Recipe, seed: int) -> list[SolvedCase]:
+    """Return solved cases to train on. Every annotated gene has one before any has two."""
+    source, draw = knowledge.sources[HPOA], np.random.default_rng(seed)
+    annotated = np.flatnonzero(source.gene_profiles.lengths()[knowledge.slots])
+    genes = np.resize(draw.permutation(annotated), count).tolist()
+    diseases = np.array([draw.choice(source.gene_profiles[knowledge.slots[gene]]) for gene in genes])
+    patients = simulate(source, knowledge.ontology, diseases, recipe, seed)
+    return [
+        SolvedCase(
+            as_case(
+                f"simulated-{number}",
+                patient,
+                knowledge.ontology,
+                source.ids[disease],
+                knowledge.genes.symbols[gene],
+            ),
+            patient,
+            gene,
+            paper=0,
+            month=UNDATED,
+            private=False,
+        )
+        for number, (gene, disease, patient) in enumerate(zip(genes, diseases, patients, strict=True), 1)
+    ]
+
+
+def as_case(id: str, patient: Patient, ontology: Ontology, disease: str, gene: str) -> Case:
+    hpo = tuple(map(ontology.id, patient.observed.tolist()))
+    return Case(id, hpo, sex=patient.sex, gene=gene, disease=disease, cohort="simulated")
+
+
+def _findings(terms: Array, frequencies: Array, recipe: Recipe, draw: np.random.Generator) -> list[int]:
+    """Keep each finding with its frequency, then top up or thin out at random to fit the recipe's range."""
+    luck = draw.random(len(terms)) / frequencies
+    kept = terms[luck.argsort()[: max((luck < 1).sum(), recipe.fewest)]]
+    return draw.permutation(kept)[: recipe.most].tolist()
+
+
+def _vaguer(term: int, ontology: Ontology, draw: np.random.Generator) -> int:
+    above = ontology.ancestors[term]
+    above = above[ontology.is_phenotype[above] & (above != term)]
+    return int(draw.choice(above)) if len(above) else term
