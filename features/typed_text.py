@@ -19,3 +19,8 @@ def day_of_serial(text: str) -> str:
     if not re.fullmatch(r"[345][0-9]{4}", text):
         return text
     return (datetime.date(1899, 12, 30) + datetime.timedelta(int(text))).isoformat()
+
+
+def visible(text: str) -> str:
+    """Put a space for each character that would break a line or steer a terminal."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)

@@ -1,0 +1,103 @@
+"""Score a stream of cases into text, in constant memory, in this process or in others."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from features.candidates import Candidates, resolve_candidates
+from features.case import BrokenCase, Case
+from features.errors import InputError
+from features.ledger import Entry, Fate, quoted
+from features.parallel import Workers, map_chunks
+from ranker.api import Ranker
+from ranker.formats.table import result_table
+from ranker.formats.tsv import tsv_header, tsv_rows
+from ranker.result import Result
+
+CHUNK = 100
+CHUNK_OF_WHOLE_GENOMES = 2  # each is megabytes of text
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to do with each case. It is small, since it travels to every worker."""
+
+    model: Path
+    pipeline: str | None
+    format: str
+    method: str | None
+    top: int | None
+    diagnostic_yield: float
+    strict: bool
+    diseases: bool
+    explain: bool
+
+
+class Scored(NamedTuple):
+    case: str
+    remarks: list[Entry]  # the ledger, without what was simply used
+    genes_ranked: int
+    text: str = ""
+    header: str = ""  # what a TSV opens with
+    result: Result | None = None  # in place of text, for a report
+
+
+def score_cases(
+    ranker: Ranker, job: Job, cases: Iterable[Case | BrokenCase], workers: Workers
+) -> Iterator[Scored | BrokenCase]:
+    if workers == Workers():
+        return (_score(ranker, job, case) for case in cases)
+    size = CHUNK_OF_WHOLE_GENOMES if job.top == 0 else CHUNK
+    return chain.from_iterable(map_chunks(partial(_score_chunk, job), cases, size, workers))
+
+
+def _score_chunk(job: Job, cases: list[Case | BrokenCase]) -> list[Scored | BrokenCase]:
+    ranker = _worker_ranker(job.model, job.pipeline)
+    return [_score(ranker, job, case) for case in cases]
+
+
+@lru_cache(maxsize=1)
+def _worker_ranker(model: Path, pipeline: str | None) -> Ranker:
+    return Ranker.load(model, pipeline=pipeline)
+
+
+@lru_cache(maxsize=4)
+def _candidates(ranker: Ranker, names: tuple[str, ...]) -> Candidates:
+    """Resolve a list that a batch shares only once."""
+    return resolve_candidates(names, ranker.model.knowledge.genes)
+
+
+def _score(ranker: Ranker, job: Job, case: Case | BrokenCase) -> Scored | BrokenCase:
+    if isinstance(case, BrokenCase):
+        return case
+    try:
+        result = ranker.score(
+            case,
+            None if case.candidates is None else _candidates(ranker, case.candidates),
+            method=job.method,
+            top=job.top,
+            diagnostic_yield=job.diagnostic_yield,
+            strict=job.strict,
+            diseases=job.diseases,
+            explain=job.explain,
+        )
+    except InputError as error:
+        return BrokenCase(f"case {quoted(case.id)}", str(error))
+    return _written(result, ranker, job.format)
+
+
+def _written(result: Result, ranker: Ranker, format: str) -> Scored:
+    remarks = [entry for entry in result.ledger if entry.fate is not Fate.USED]
+    scored = partial(Scored, result.case, remarks, result.genes_ranked)
+    if format == "html":
+        return scored(result=result)
+    if format == "tsv":
+        return scored(tsv_rows(result), tsv_header(result))
+    if format == "table":
+        return scored(result_table(result, ranker.model.knowledge.ontology))
+    from ranker.formats.records import result_record, to_json
+
+    return scored(to_json(result_record(result), indent=format == "json").decode())
