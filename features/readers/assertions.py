@@ -15,7 +15,7 @@ from features.ledger import Entry, Fate, quoted
 from features.ontology import Ontology
 from features.profiles import Annotation, Link, Profile, Profiles
 from features.readers.case_table import ABSENT, PRESENT
-from features.readers.hpoa import frequency_counts as frequency_counts
+from features.readers.hpoa import frequency_counts
 from features.readers.sheets import (
     DELIMITERS,
     HEADER_WITHIN,
@@ -128,7 +128,7 @@ def _add_row(
         if fate != Fate.USED:
             (faults if entry.unresolved else remarks).append(str(entry))
     try:
-        counts = frequency_counts(
+        counts = _stated_counts(
             *("".join(cells[column][:1]) for column in ("frequency", "excluded", "status"))
         )
         month = month_number(month_of(cells["date"][0])) if cells["date"] else UNDATED
@@ -146,7 +146,7 @@ def _add_row(
     return faults, remarks
 
 
-def frequency_counts(frequency: str, excluded: str, status: str) -> tuple[float, float]:
+def _stated_counts(frequency: str, excluded: str, status: str) -> tuple[float, float]:
     if status and status.lower() not in PRESENT | ABSENT:
         raise InputError(f"The status {quoted(status)} is neither present nor absent")
     text = "0%" if flag(excluded, "excluded") or status.lower() in ABSENT else frequency.replace(",", ".")
