@@ -14,12 +14,10 @@ OTHER_SENTENCE = 150  # a word in another sentence counts as this much further a
 Senses = Sequence[tuple[int, str]]  # each a term, and a pattern for the words that point to it
 
 
-def abbreviated(
-    text: str, sentence: Sentence, known: Mapping[str, Senses], others: list[Match]
-) -> list[Match]:
+def abbreviated(text: str, sentence: Sentence, known: Mapping[str, Senses]) -> list[Match]:
     matches = []
     for place, word in enumerate(sentence.words):
-        if ABBREVIATED in word.senses and not _is_being_defined(sentence, place, others):
+        if ABBREVIATED in word.senses and not _is_being_defined(sentence, place):
             senses = known.get(text[sentence.starts[place] : sentence.ends[place]], ())
             if len(senses) == 1 and not senses[0][1]:
                 matches.append(Match((place,), senses[0][0]))
@@ -32,7 +30,7 @@ def abbreviated(
     return matches
 
 
-def _is_being_defined(sentence: Sentence, place: int, others: list[Match]) -> bool:
+def _is_being_defined(sentence: Sentence, place: int) -> bool:
     """In "atrial septal defect (ASD)" the words have already said it, whatever they mean."""
     words = sentence.words
     if not (1 < place < len(words) - 1 and words[place - 1].form + words[place + 1].form == "()"):

@@ -1,6 +1,8 @@
 """Text in, mentions out."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -10,13 +12,13 @@ from features.errors import InputError
 from features.notes.abbreviations import abbreviated
 from features.notes.grammar import Bond
 from features.notes.lexicon import Lexicon, compiled_folder
-from features.notes.matching import Matcher, choose
+from features.notes.matching import Match, Matcher, choose
 from features.notes.measurements import measured
 from features.notes.mentions import Mention, Status
 from features.notes.pipeline import load_pipeline
 from features.notes.rules import rules
-from features.notes.sentences import sentences
-from features.notes.status import status_of
+from features.notes.sentences import Sentence, sentences
+from features.notes.status import statuses
 from features.notes.words import ABBREVIATED, Vocabulary
 from features.ontology import Ontology
 
@@ -54,54 +56,62 @@ class Extractor:
         return _opened, self._settings
 
     def extract(self, text: str) -> list[Mention]:
-        check_note(text)
+        mentions = []
+        for sentence in self._sentences(text):
+            if matches := self._matches(text, sentence):
+                starts, ends = sentence.starts, sentence.ends
+                verdicts = statuses(text, sentence, [match.places for match in matches])
+                for match, (status, cue) in zip(matches, verdicts, strict=True):
+                    start, end = starts[match.places[0]], ends[match.places[-1]]
+                    if match.bond is Bond.AMBIGUOUS and status is Status.PRESENT:
+                        status, cue = Status.UNCERTAIN, text[start:end]
+                    mentions.append(
+                        Mention(start, end, text[start:end], match.term, status, cue, starts[0], ends[-1])
+                    )
+        return mentions
+
+    def status_at(self, text: str, start: int, end: int) -> tuple[Status, str]:
+        """Return the status and cue of a span as it is worded: "heart size is normal" is affirmed."""
+        for sentence in self._sentences(text):
+            spans = enumerate(zip(sentence.starts, sentence.ends, strict=True))
+            if places := tuple(place for place, (first, last) in spans if first < end and last > start):
+                for place in places:
+                    sentence.words[place] = replace(sentence.words[place], denies=False)
+                others = [match.places for match in self._matches(text, sentence)]
+                return statuses(text, sentence, [places, *others])[0]
+        return Status.PRESENT, ""
+
+    def _sentences(self, text: str) -> Iterator[Sentence]:
+        limits.refuse_over(
+            limits.TEXT_CHARACTERS, len(text), "Characters in the note", "Split it into several."
+        )
+        if "\0" in text:
+            raise InputError("The note is binary data, not text. Save it as plain UTF-8 text.")
         tokens = self._tokens(text)
         self._vocabulary.join(tokens.words, tokens.ends)
-        mentions = []
-        for sentence in sentences(text, tokens):
-            senses: dict[str, list[int]] = {site: [] for site in sentence.sites}
-            for place, word in enumerate(sentence.words):
-                for sense in word.senses:
-                    if sense in senses:
-                        senses[sense].append(place)
-                    else:
-                        senses[sense] = [place]
-            candidates = self._matcher.candidates(sentence, senses)
-            if ABBREVIATED in senses:
-                candidates += abbreviated(text, sentence, self._abbreviations, candidates)
-            if not self._measured.isdisjoint(senses):
-                candidates += measured(text, sentence, self._terms)
-            if not candidates:
-                continue
-            matches = choose(candidates, self.nested)
-            taken = {place for match in matches for place in match.places}
-            cues = [place for place, word in enumerate(sentence.words) if word.cue and place not in taken]
-            for match in matches:
-                start, end = sentence.starts[match.places[0]], sentence.ends[match.places[-1]]
-                status, cue = status_of(text, sentence, match.places, cues, taken)
-                if match.bond is Bond.AMBIGUOUS and status is Status.PRESENT:
-                    status, cue = Status.UNCERTAIN, text[start:end]
-                mentions.append(
-                    Mention(
-                        start,
-                        end,
-                        text[start:end],
-                        match.term,
-                        status,
-                        cue,
-                        sentence.starts[0],
-                        sentence.ends[-1],
-                    )
-                )
-        return mentions
+        return sentences(text, tokens)
+
+    def _matches(self, text: str, sentence: Sentence) -> list[Match]:
+        senses: dict[str, list[int]] = {site: [] for site in sentence.sites}
+        for place, word in enumerate(sentence.words):
+            for sense in word.senses:
+                if sense in senses:
+                    senses[sense].append(place)
+                else:
+                    senses[sense] = [place]
+        candidates = self._matcher.candidates(sentence, senses)
+        if ABBREVIATED in senses:
+            candidates += abbreviated(text, sentence, self._abbreviations)
+        if not self._measured.isdisjoint(senses):
+            candidates += measured(text, sentence, self._terms)
+        if self.nested:
+            # "Normal kidneys" speaks of no finding, which matters only where statuses are not read.
+            candidates = [
+                match for match in candidates if not any(sentence.words[p].denies for p in match.places)
+            ]
+        return choose(candidates, self.nested) if len(candidates) > 1 else candidates
 
 
 @cache
 def _opened(*settings: Any) -> Extractor:
     return Extractor(*settings)
-
-
-def check_note(text: str) -> None:
-    limits.refuse_over(limits.TEXT_CHARACTERS, len(text), "Characters in the note", "Split it into several.")
-    if "\0" in text:
-        raise InputError("The note is binary data, not text. Save it as plain UTF-8 text.")

@@ -18,11 +18,12 @@ class Bond(IntEnum):
 
 
 OWN = "[A-Z]"
-TIGHT = re.compile(r"[A-Zpv]+")
-TIGHT_LIST = re.compile(r"[A-Zpvw&,]+")
+TIGHT = re.compile(r"[A-Zp]+|[A-Zv]+")
+TIGHT_LIST = re.compile(r"[A-Zpdvw&,]+")
 LOOSE = re.compile(
-    rf"""{OWN}+ (?: q{{1,2}} | q?t | tq ) [A-Zp]+   # short broad thumbs
+    rf"""{OWN}+ (?: q{{1,2}} | q?t | tq ) {OWN}[A-Zp]* # short broad thumbs
        | {OWN}+ [pv] (?: q{{1,2}} | t ) {OWN}+      # widening of the distal metaphysis
+       | {OWN}*T v+p {OWN}+                         # polydactyly was seen in the hands
        | {OWN}*T w q? {OWN}+                        # forehead with bossing
        | {OWN}+ \( {OWN}+                           # syndactyly (toes)
     """,
@@ -30,13 +31,14 @@ LOOSE = re.compile(
 )
 # Each pattern comes with the kinds of word that must not stand before it, and after it.
 SHARED = [
-    (re.compile(rf"{OWN}+p?q?(?:t{{1,2}}[,&]+)+T+"), "", "tq"),  # long fingers and toes
+    (re.compile(rf"{OWN}+p?q?(?:t{{1,2}}[,&]+)+(?<=&)T+"), "", "tq"),  # long fingers and toes
+    (re.compile(rf"{OWN}+p?q?(?:t{{1,2}},)+T+"), "", "tqpdvw"),  # long fingers, toes
     (re.compile(rf"{OWN}*T[vw]?(?:q{{1,2}}[,&]+)+Q+"), "", "tq"),  # palate is high and narrow
     (re.compile(rf"Q+(?:[,&]+q{{1,2}})+p?{OWN}+"), "tv", ""),  # high, narrow palate
     (re.compile(rf"T+(?:,t{{1,2}})*,?&t{{1,2}}[vp]?{OWN}+"), "q", ""),  # axillary and inguinal freckling
     (re.compile(r"[QT]+p?(?:T&t|t&T)T+"), "", ""),  # thin upper and lower lips
 ]
-BETWEEN_NUMERALS = re.compile(r"(?<=[nN])[,&p]+(?=[nN])")
+BETWEEN_NUMERALS = re.compile(r"(?<=[nN])[,&d]+(?=[nN])")
 UNSEEN = str.maketrans("", "", "_fmn")
 
 
@@ -52,8 +54,10 @@ def bond_of(kinds: str, own: int, is_list: bool) -> tuple[Bond, str, str] | None
     shape = BETWEEN_NUMERALS.sub("", shape).translate(UNSEEN)
     # In "ears with long lashes" the quality is the next word's.
     trailing = "t" if shape.endswith("Q") and not (shape.isalpha() and shape.isupper()) else ""
-    if (TIGHT_LIST if is_list else TIGHT).fullmatch(shape):
+    if TIGHT.fullmatch(shape):
         return Bond.TIGHT, "", trailing
+    if is_list and TIGHT_LIST.fullmatch(shape):
+        return Bond.TIGHT, "q" if shape[0] == "T" else "", trailing
     if LOOSE.fullmatch(shape):
         return Bond.LOOSE, "", trailing
     for pattern, not_before, not_after in SHARED:

@@ -15,7 +15,18 @@ from features.arrays import Strings
 from features.home import cached_folder
 from features.notes.rules import fingerprint, listed, rules
 from features.notes.stems import plain
-from features.notes.words import AND, COMMA, QUALITY, THING, TOKEN, WITH, Vocabulary, Word, forms_of
+from features.notes.words import (
+    AND,
+    COMMA,
+    DIRECTION,
+    QUALITY,
+    THING,
+    TOKEN,
+    WITH,
+    Vocabulary,
+    Word,
+    forms_of,
+)
 from features.ontology import Ontology
 
 # How far a name can be trusted to mean its term. The lowest wins. Denials ("intact palate") and
@@ -156,12 +167,17 @@ def _names(
     if trust != WRITTEN and (denies or len(concepts) == 1 < len(meant)):
         return
     trust = DENIAL if denies else trust
-    is_list = any(word.kind in (AND, COMMA, WITH) for word in words)
+    is_list = any(word.kind in (AND, COMMA, WITH, DIRECTION) for word in words)
     name = Name(term, trust, [word.form for word in meant], is_list)
     if concepts:
         yield concepts, name
     kinds = {word.kind for word in meant if not optional.issuperset(word.concepts)}
-    if kinds >= {THING, QUALITY} and concepts & optional and trust in (LABEL, EXACT):
+    if (
+        kinds >= {THING, QUALITY}
+        and concepts & optional
+        and trust in (LABEL, EXACT)
+        and ("abnorm" not in concepts or "morpholog" in concepts)
+    ):
         yield concepts - optional, name._replace(trust=DERIVED)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from features.notes.grammar import Bond, bond_of
 from features.notes.lexicon import Lexicon, wording_of
 from features.notes.sentences import Sentence
-from features.notes.words import PREPOSITION, QUALITY, STOP, THING, UNSPOKEN, VERB, Word
+from features.notes.words import PREPOSITION, QUALITY, STOP, THING, UNSPOKEN, VERB
 
 WIDEST = 11  # tokens from a name's first word to its last
 WIDEST_GUESS = 6  # likewise, where one word is only near in meaning
@@ -76,7 +76,7 @@ def _match(
     words, kinds = sentence.words, sentence.kinds
     usual, by_wording, is_list, size = names
     if size == 1:
-        return None if guessed else _one_word(usual, by_wording, first, words[first])
+        return None if guessed else _one_word(usual, by_wording, first, sentence)
     fit = bond_of(kinds[first : last + 1], used >> first, is_list)
     if not fit or (guessed and fit[0]):
         return None
@@ -97,13 +97,16 @@ def _match(
     return Match(places, term, bond, cost, not (bond or guessed))
 
 
-def _one_word(usual: int | None, by_wording: dict[str, int], place: int, word: Word) -> Match | None:
+def _one_word(usual: int | None, by_wording: dict[str, int], place: int, sentence: Sentence) -> Match | None:
     """Another form of a one-word name may mean the same: "ataxic" does, "falling" does not."""
+    word = sentence.words[place]
     if word.form in by_wording:
         return Match((place,), by_wording[word.form])
     derived = word.form.endswith(FINDING_ENDINGS) and any(
         name.endswith(FINDING_ENDINGS) for name in by_wording
     )
+    if word.form.endswith(("ic", "ous")) and sentence.kinds[place + 1 :].lstrip(UNSPOKEN).startswith(THING):
+        derived = False  # "neoplastic cells" describes something else
     if usual is not None and (word.denies or (derived and len(word.form) > 5)):
         return Match((place,), usual, cost=REWORDED)
     return None
@@ -127,8 +130,6 @@ def _is_about_heading(places: tuple[int, ...], sentence: Sentence, after: str) -
 
 def choose(candidates: list[Match], nested: bool) -> list[Match]:
     """Keep the fullest reading of each stretch of words, and with `nested` the names inside it too."""
-    if len(candidates) == 1:
-        return candidates
     firm = {place for places, _, bond, _, _ in candidates if not bond and len(places) > 1 for place in places}
     kept: list[Match] = []
     covered: list[set[int]] = []

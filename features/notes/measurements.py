@@ -18,7 +18,7 @@ REACH = 70  # characters from a measure to its value
 NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 SCORE = re.compile(
     rf"(?P<sign>[-+]) ?(?P<signed>{NUMBER}) ?(?:sds?|s\.d|z|standard dev)"
-    rf"|\b(?:z|sds?)(?:[- ]score)?[ :=(<>]*(?:of |is |was )?(?P<z>[-+]? ?{NUMBER})(?! ?(?:cm|kg))"
+    rf"|\b(?:z|sds|sd(?=[ :=]*[-+]))(?:[- ]score)?[ :=(<>]*(?:of |is |was )?(?P<z>[-+]? ?{NUMBER})(?! ?(?:cm|kg))"
     rf"|(?P<size>{NUMBER}) ?(?:sds?|standard deviations?) (?P<side>below|above)"
     r"|(?P<bound>[<≤>≥]|below|under|less than|above|over|greater than|more than)?[ =]*(?:the )?"
     rf"(?:(?<![\d.-])(?P<centile>{NUMBER})(?:st|nd|rd|th)?[ -]?(?:%|p(?:er)?c|cent[i]|%?ile)|\bp(?P<p>\d\d?)\b)"

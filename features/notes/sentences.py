@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from features.notes.pipeline import Tokens
-from features.notes.words import AND, COLON, COMMA, NEWLINE, PREPOSITION, STOP, VERB, WITH, Word
+from features.notes.rules import listed, rules
+from features.notes.stems import plain
+from features.notes.words import AND, COLON, COMMA, LINKS, NEWLINE, STOP, Word
 
 LONGEST = 200  # tokens; a longer run is cut, which keeps the time linear
 LONGEST_HEADING = 8
 WRAPPED_AT = 55  # characters; a shorter line was ended on purpose
 SHORTENED = {"dr", "mr", "mrs", "ms", "prof", "fig", "vs", "e", "g", "i", "al", "approx", "ca", "st", "cf"}
-UNFINISHED = (AND, COMMA, PREPOSITION, WITH, VERB)
 SECTION_CUES = ("family", "relative", "negation", "hypothetical", "uncertain")
 BREAK = re.compile(f"[{STOP}{NEWLINE}{COLON}]")
+ANSWER = re.compile(r"\s*(?:yes|no|none|absent|present|unknown)[ \t]*(?:[.,;\r\n]|$)", re.IGNORECASE)
+
+Section = tuple[str, str]  # the kind and wording of a cue that governs whole sentences
 
 
 class Sentence(NamedTuple):
@@ -23,109 +28,118 @@ class Sentence(NamedTuple):
     ends: list[int]
     sites: frozenset[str]  # the concepts of its line's heading, as in "Neck: short"
     body: int  # the place of its first word after any heading
-    section: tuple[str, str] | None  # the kind and wording of a cue in the heading above it
+    section: Section | None
 
 
 def sentences(text: str, tokens: Tokens) -> Iterator[Sentence]:
-    words, starts, ends, decided = tokens
+    words, starts, ends, _ = tokens
     kinds = "".join([word.kind for word in words])
     sites: frozenset[str] = frozenset()
-    section, heading_alone, first = None, False, 0
+    section: Section | None = None
+    first = previous = 0
     for end, colon, line_ends in _breaks(text, tokens, kinds):
-        if first < end:
-            heading_end = _heading_end(text, tokens, first, end, colon, line_ends)
-            if heading_end:
-                heading = words[first:heading_end]
-                cued = _section_cue(text, tokens, first, heading_end)
-                within_family = (
-                    section and section[0] == "family" and not _opens_section(heading, end - first)
-                )
-                if cued and (cued[0] == "family" or heading_end >= end - 1):
-                    section, heading_alone = cued, heading_end >= end - 1
-                elif not (within_family and (cued or heading_alone)):
-                    section = None
-                sites = frozenset(concept for word in heading for concept in word.concepts)
-            for start in range(first, end, LONGEST):
-                stop = min(end, start + LONGEST)
-                yield Sentence(
-                    words[start:stop],
-                    kinds[start:stop],
-                    starts[start:stop],
-                    ends[start:stop],
-                    sites,
-                    max(0, heading_end - start),
-                    section,
-                )
-            if line_ends and not (heading_end and heading_end >= end - 1):
-                sites = frozenset()
-                if section and text.count("\n", starts[end], ends[end]) > 1:
-                    section = None
-        elif line_ends:
+        body = _heading_end(words, first, end, colon, line_ends) if first < end else 0
+        heading_alone = body > 0 and body >= end - 1
+        if body:
+            section = _section_under(text, tokens, range(first, body), heading_alone, section)
+            sites = frozenset(concept for word in words[first:body] for concept in word.concepts)
+        governing = section or (first < end and _relative_again(text, tokens, previous, first)) or None
+        for start in range(first, end, LONGEST):
+            cut = slice(start, min(end, start + LONGEST))
+            yield Sentence(
+                words[cut], kinds[cut], starts[cut], ends[cut], sites, max(0, body - start), governing
+            )
+        if line_ends and not heading_alone:
             sites = frozenset()
             if text.count("\n", starts[end], ends[end]) > 1:
                 section = None
-        first = end + line_ends
+        previous, first = first, end + line_ends
 
 
 def _breaks(text: str, tokens: Tokens, kinds: str) -> Iterator[tuple[int, int, bool]]:
     """Yield where each sentence ends, the place of its first colon or 0, and whether a line ends there."""
-    words, starts, ends, decided = tokens
-    count, colon, line_start = len(words), 0, 0
+    decided = tokens.sentence_starts
+    colon = line_start = 0
     places = [mark.start() for mark in BREAK.finditer(kinds)]
     for place in sorted({*places, *(start - 1 for start in decided if start)}) if decided else places:
-        kind = words[place].kind
-        if kind == NEWLINE:
-            if not _is_wrapped(text, tokens, place, line_start):
+        if kinds[place] == NEWLINE:
+            if not _is_wrapped(text, tokens, kinds, place, line_start):
                 yield place, colon, True
                 colon = 0
-            line_start = ends[place]
-        elif kind == COLON:
+            line_start = tokens.ends[place]
+        elif kinds[place] == COLON:
             colon = colon or place
         elif place + 1 in decided if decided else _is_full_stop(text, tokens, place):
             yield place + 1, colon, False
             colon = 0
-    yield count, colon, False
+    yield len(kinds), colon, False
 
 
 def _is_full_stop(text: str, tokens: Tokens, place: int) -> bool:
-    after = text[tokens.ends[place] : tokens.ends[place] + 2]
+    start, end = tokens.starts[place], tokens.ends[place]
     if tokens.words[place].form == "?":
-        return not after[:1].isalpha() and text[tokens.starts[place] - 1 : tokens.starts[place]].isalnum()
-    return tokens.words[place - 1].form not in SHORTENED and not after[:1].isdigit() and after[:1] != ","
+        return text[start - 1 : start].isalnum() and not ANSWER.match(text, end)
+    return tokens.words[place - 1].form not in SHORTENED and text[end : end + 1] != ","
 
 
-def _is_wrapped(text: str, tokens: Tokens, place: int, line_start: int) -> bool:
-    words, starts, ends, _ = tokens
-    if place in (0, len(words) - 1) or text.count("\n", starts[place], ends[place]) > 1:
+def _is_wrapped(text: str, tokens: Tokens, kinds: str, place: int, line_start: int) -> bool:
+    start, end = tokens.starts[place], tokens.ends[place]
+    if place in (0, len(kinds) - 1) or text.count("\n", start, end) > 1 or not text[end].isalnum():
         return False
-    if not text[ends[place]].isalnum() or any(word.kind == COLON for word in words[place + 1 : place + 4]):
+    # A set phrase fills several places, of which the first has its kind.
+    before = kinds[max(0, place - 4) : place].rstrip("_")[-1:]
+    if before == COLON or tokens.words[place - 1].form == "?":
+        return bool(ANSWER.match(text, end))
+    if COLON in kinds[place + 1 : place + 4] or before == STOP:
         return False
-    before = words[place - 1].kind
-    is_full = starts[place] - line_start >= WRAPPED_AT and text[ends[place]].islower()
-    return before in UNFINISHED or (is_full and not BREAK.match(before))
+    return before in (*LINKS, AND, COMMA) or (start - line_start >= WRAPPED_AT and text[end].islower())
 
 
-def _heading_end(text: str, tokens: Tokens, first: int, end: int, colon: int, line_ends: bool) -> int:
+@cache
+def _heading_words() -> frozenset[str]:
+    return frozenset(map(plain, listed(rules("cues")["headings"])))
+
+
+def _heading_end(words: list[Word], first: int, end: int, colon: int, line_ends: bool) -> int:
+    """Return the place after a heading, or 0. Without a colon, a heading is a line of known words."""
     if first < colon <= first + LONGEST_HEADING:
         return colon
-    alone = (
-        line_ends
-        and end - first <= LONGEST_HEADING
-        and (first == 0 or tokens.words[first - 1].kind == NEWLINE)
-    )
-    if alone:
-        cues = {word.cue for word in tokens.words[first:end] if word.concepts}
-        if cues <= {"family", "section"} and cues:
+    if line_ends and end - first <= LONGEST_HEADING and (first == 0 or words[first - 1].kind == NEWLINE):
+        spoken = [word for word in words[first:end] if word.form[:1].isalpha() and word.concepts]
+        if spoken and all(word.cue == "family" or word.form in _heading_words() for word in spoken):
             return end
     return 0
 
 
-def _section_cue(text: str, tokens: Tokens, first: int, end: int) -> tuple[str, str] | None:
-    for place in range(first, end):
-        if (cue := tokens.words[place].cue) in SECTION_CUES:
-            return cue, text[tokens.starts[place] : tokens.ends[place]]
+def _section_under(
+    text: str, tokens: Tokens, heading: range, alone: bool, above: Section | None
+) -> Section | None:
+    """A family history lasts until a heading of the patient's own: "Maternal side:" does not end it."""
+    words = tokens.words
+    cued = next((place for place in heading if words[place].cue in SECTION_CUES), None)
+    if cued is not None and words[cued].cue == "family":
+        return "family", text[tokens.starts[cued] : tokens.ends[cued]]
+    turns = any(words[place].form in _heading_words() or words[place].cue == "proband" for place in heading)
+    if above and above[0] == "family" and (cued is not None or not turns):
+        return above
+    if cued is not None and alone:
+        return words[cued].cue, text[tokens.starts[cued] : tokens.ends[cued]]
     return None
 
 
-def _opens_section(heading: list[Word], length: int) -> bool:
-    return any(word.cue in ("section", "patient") for word in heading)
+def _relative_again(text: str, tokens: Tokens, previous: int, first: int) -> Section | None:
+    """Follow a pronoun back where it can hardly be the patient: "His aunt has X. She...", or "She also"."""
+    words = tokens.words
+    pronoun = words[first].form
+    if pronoun not in ("he", "she") or previous == first:
+        return None
+    kin = listed(rules("cues")["kin"][pronoun])
+    subject = next(
+        (place for place in range(previous, min(previous + 3, first)) if words[place].form in kin), None
+    )
+    if subject is None or any(word.cue in ("informs", "patient", "proband") for word in words[subject:first]):
+        return None
+    other_sex = words[previous].form == ("her" if pronoun == "he" else "his")
+    if other_sex or [word.form for word in words[first + 1 : first + 2]] == ["also"]:
+        return "relative", text[tokens.starts[subject] : tokens.ends[subject]]
+    return None

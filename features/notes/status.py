@@ -1,197 +1,231 @@
-"""Decide whose finding a mention is, and whether it is affirmed. This is NegEx with clause-sized scopes."""
+"""Decide whose finding a mention is, and whether it is affirmed: NegEx, with scopes the size of a clause."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from features.notes.mentions import Status
 from features.notes.sentences import Sentence
-from features.notes.words import (
-    AND,
-    BRACKET,
-    COLON,
-    COMMA,
-    FILLER,
-    MODIFIER,
-    QUALITY,
-    THING,
-    UNSPOKEN,
-    VERB,
-    Word,
-)
+from features.notes.words import AND, BRACKET, COLON, COMMA, FILLER, MODIFIER, QUALITY, THING, UNSPOKEN, VERB
 
-BEFORE = {
-    "negation": Status.EXCLUDED,
-    "not": Status.EXCLUDED,
-    "absent": Status.EXCLUDED,
-    "uncertain": Status.UNCERTAIN,
-    "hypothetical": Status.UNCERTAIN,
-    "doubted": Status.UNCERTAIN,
+EXCLUDED, UNCERTAIN, RELATIVE = Status.EXCLUDED, Status.UNCERTAIN, Status.RELATIVE
+# What each kind of cue in cues.toml does to the findings after it, and to those before it.
+FORWARD = dict.fromkeys(("negation", "not", "absent"), EXCLUDED)
+FORWARD |= dict.fromkeys(("uncertain", "hypothetical", "doubted"), UNCERTAIN)
+BACKWARD = {
+    "negation_after": EXCLUDED,
+    "absent": EXCLUDED,
+    "uncertain_after": UNCERTAIN,
+    "doubted": UNCERTAIN,
 }
-AFTER = {
-    "negation_after": Status.EXCLUDED,
-    "absent": Status.EXCLUDED,
-    "uncertain_after": Status.UNCERTAIN,
-    "doubted": Status.UNCERTAIN,
-}
-SECTIONS = BEFORE | {"family": Status.RELATIVE, "relative": Status.RELATIVE}
-ANSWERS = dict.fromkeys(
-    (
-        "no",
-        "none",
-        "nil",
-        "n",
-        "-",
-        "neg",
-        "negative",
-        "absent",
-        "denied",
-        "denie",
-        "never",
-        "false",
-        "normal",
-    ),
-    Status.EXCLUDED,
+NEXT_ONLY = ("not", "absent", "doubted")
+SECTIONS = FORWARD | {"family": RELATIVE, "relative": RELATIVE}
+NO = (
+    "no",
+    "none",
+    "nil",
+    "n",
+    "-",
+    "neg",
+    "negative",
+    "absent",
+    "denied",
+    "deny",
+    "never",
+    "false",
+    "normal",
 )
-ANSWERS |= dict.fromkeys(("?", "unknown", "unsure", "unclear", "possible", "maybe", "na"), Status.UNCERTAIN)
+ANSWERS = dict.fromkeys(NO, EXCLUDED) | dict.fromkeys(
+    ("?", "unknown", "unsure", "unclear", "possible"), UNCERTAIN
+)
+ANSWERS |= dict.fromkeys(("yes", "+"), Status.PRESENT)
+BOXES = {("(", "-", ")"): EXCLUDED, ("[", "-", "]"): EXCLUDED, ("[", "]"): UNCERTAIN, ("☐",): UNCERTAIN}
+# Kinds of word between a finding and a later cue: an unfinished list, a verb, a colon, or an open bracket.
+ANOTHER_CLAUSE = re.compile(r"[&,]$|,[^&]*$|v.*[^vf]|:.|^[^(]*\([^(]+$")
+ASKS = (":", "=", "(", "[", "-", "?", "|")
 CONTENT = (THING, QUALITY)
+REACH = 6  # words that are no finding, between a cue and a finding outside any list
+
 Verdict = tuple[Status, int]  # with the place of the cue
 
 
-def status_of(
-    text: str, sentence: Sentence, places: Sequence[int], cues: list[int], taken: set[int]
-) -> tuple[Status, str]:
-    """`cues` are the places of the sentence's cues, and `taken` those of all its findings' words."""
-    words = sentence.words
-    first, last = places[0], places[-1]
-    if sentence.section and SECTIONS[sentence.section[0]] is Status.RELATIVE:
-        return Status.RELATIVE, sentence.section[1]
-    verdict = (cues and _owner(words, first, last, cues)) or _answer(text, sentence, last, taken)
-    if not verdict:
-        verdict = next(((Status.EXCLUDED, place) for place in places if words[place].denies), None)
-        if verdict and (cued := cues and _before(words, verdict[1], verdict[1], cues, taken)):
-            verdict = (
-                (Status.UNCERTAIN, cued[1])
-                if cued[1] >= first - 2 or cued[0] is Status.UNCERTAIN
-                else verdict
-            )
-    if not verdict and cues:
-        verdict = _before(words, first, last, cues, taken) or _after(words, last, cues, taken)
-    if verdict:
-        return verdict[0], text[sentence.starts[verdict[1]] : sentence.ends[verdict[1]]]
+def statuses(text: str, sentence: Sentence, findings: Sequence[tuple[int, ...]]) -> list[tuple[Status, str]]:
+    """Return the status and cue of each finding, given the places of its words."""
+    unmarked = Status.PRESENT, ""
     if sentence.section:
-        return SECTIONS[sentence.section[0]], sentence.section[1]
-    return Status.PRESENT, ""
-
-
-def _owner(words: list[Word], first: int, last: int, cues: list[int]) -> Verdict | None:
-    for place in reversed(cues):
-        cue = words[place].cue
-        if place > last:
-            if cue == "relative" and _is_named_after(words, last, place):
-                return Status.RELATIVE, place
-        elif cue in ("patient", "informs") or (words[place].form == ";" and cue):
-            return None
-        elif cue == "family" or (cue == "relative" and not _is_bystander(words, place, first)):
-            return Status.RELATIVE, place
-    return None
-
-
-def _is_named_after(words: list[Word], last: int, place: int) -> bool:
-    """As in "migraine in his mother" and "migraine (mother)"."""
-    between = [
-        word for word in words[last + 1 : place] if word.kind not in (FILLER, UNSPOKEN, MODIFIER, VERB)
+        unmarked = SECTIONS[sentence.section[0]], sentence.section[1]
+    # A cue inside a finding's name, as in "no speech", is spent.
+    taken = set().union(*findings)
+    cues = [place for place, word in enumerate(sentence.words) if word.cue and place not in taken]
+    clause = _Clause(sentence, cues, taken)
+    verdicts = [clause.verdict(places, unmarked[0] is RELATIVE) for places in findings]
+    return [
+        (verdict[0], text[sentence.starts[verdict[1]] : sentence.ends[verdict[1]]]) if verdict else unmarked
+        for verdict in verdicts
     ]
-    return [word.form for word in between if word.form not in ("maternal", "paternal")] in (["in"], ["("])
 
 
-def _is_bystander(words: list[Word], place: int, first: int) -> bool:
-    """As in "born to a healthy mother" and "like his brother, ..."."""
-    return any(word.cue == "bystander" for word in words[max(0, place - 10) : place]) and not any(
-        word.form in ("who", "with") for word in words[place + 1 : place + 3]
-    )
+class _Clause(NamedTuple):
+    sentence: Sentence
+    cues: list[int]  # the places of the cues
+    taken: set[int]  # and of all the findings' words
 
+    def verdict(self, places: tuple[int, ...], in_family_history: bool) -> Verdict | None:
+        first, last = places[0], places[-1]
+        if in_family_history and not any(
+            self.cue(place) == "proband" for place in self.cues if place < first
+        ):
+            return None
+        kinds = self.sentence.kinds
+        verdict = self.relative(first, last) if self.cues else None
+        if not verdict and kinds[last + 1 : last + 2] not in ("", COMMA, AND, THING):
+            verdict = self.answer(last)
+        if verdict or (first and kinds[first - 1] in (BRACKET, FILLER) and (verdict := self.box(first))):
+            return verdict
+        cued = (self.cued_before(first, last) or self.cued_after(first, last)) if self.cues else None
+        for place in places:
+            if self.sentence.words[place].denies:
+                # "Not normal" leaves open what is wrong, but "no scars and normal hair" denies twice.
+                doubted = cued and (cued[0] is UNCERTAIN or self.is_next(cued[1], place))
+                return (UNCERTAIN, cued[1]) if cued and doubted else (EXCLUDED, place)
+        if in_family_history and not cued:
+            return Status.PRESENT, next(place for place in self.cues if self.cue(place) == "proband")
+        return cued
 
-def _answer(text: str, sentence: Sentence, last: int, taken: set[int]) -> Verdict | None:
-    """Read a form's answer, as in "Seizures: no" and "Ataxia (-)"."""
-    words = sentence.words
-    rest = [place for place in range(last + 1, min(last + 7, len(words))) if words[place].form]
-    if len(rest) < 2 or words[rest[0]].form not in (":", "=", "(", "[", "-", "?", "|"):
+    def cue(self, place: int) -> str:
+        return self.sentence.words[place].cue
+
+    def forms(self, start: int, end: int | None = None) -> list[str]:
+        return [word.form for word in self.sentence.words[start:end] if word.form]
+
+    def others(self, start: int, end: int) -> int:
+        """Count the words of substance that belong to no finding."""
+        kinds = self.sentence.kinds
+        return sum(kinds[place] in CONTENT and place not in self.taken for place in range(start, end))
+
+    def is_next(self, cue: int, place: int) -> bool:
+        between = self.sentence.kinds[cue + 1 : place]
+        return cue < place and not (
+            self.others(cue + 1, place) or COMMA in between or "and" in self.forms(cue, place)
+        )
+
+    def relative(self, first: int, last: int) -> Verdict | None:
+        for place in reversed(self.cues):
+            cue = self.cue(place)
+            if place > last:
+                if cue == "relative" and self.is_named_after(last, place):
+                    return RELATIVE, place
+            elif cue in ("patient", "proband", "informs") and not self.is_relative_again(place):
+                return None
+            elif self.sentence.words[place].form in ("deny", "denied") and self.cue(place - 1) == "relative":
+                return None
+            elif cue == "family" or (cue == "relative" and not self.is_bystander(place)):
+                return RELATIVE, place
         return None
-    status = ANSWERS.get(words[rest[1]].form)
-    if (
-        not status
-        or rest[1] in taken
-        or (len(rest) > 2 and (words[rest[2]].concepts or words[rest[2]].form == "-"))
-    ):
+
+    def is_relative_again(self, place: int) -> bool:
+        """Say whether a pronoun or a verb carries on about a relative: "mother had fits when she was young"."""
+        words = self.sentence.words
+        return (self.cue(place) == "patient" and words[place - 1].form in ("when", "until")) or (
+            self.cue(place) == "informs" and self.forms(place + 1, place + 2) in (["to"], ["having"])
+        )
+
+    def is_named_after(self, last: int, place: int) -> bool:
+        """Recognise "migraine in his mother" and "migraine (mother)"."""
+        words = self.sentence.words[last + 1 : place]
+        between = [word.form for word in words if word.kind not in (FILLER, UNSPOKEN, MODIFIER, VERB)]
+        return [form for form in between if form not in ("maternal", "paternal")] in (["in"], ["("])
+
+    def is_bystander(self, place: int) -> bool:
+        """Recognise "born to healthy parents" and "like his brother", unless "who" turns to them."""
+        introduced = any(self.cue(cue) == "bystander" for cue in self.cues if place - 12 <= cue < place)
+        return introduced and not {"who", "with"}.intersection(self.forms(place + 1, place + 3))
+
+    def answer(self, last: int) -> Verdict | None:
+        """Read a form's answer, as in "Seizures: no" and "Ataxia (-)"."""
+        words = self.sentence.words
+        rest = [place for place in range(last + 1, min(last + 8, len(words))) if words[place].form.strip()]
+        asked = bool(rest) and words[rest[0]].form in ASKS
+        rest = rest[asked:]
+        if not rest or rest[0] in self.taken or (status := ANSWERS.get(words[rest[0]].form)) is None:
+            return None
+        following = [words[place] for place in rest[1:]]
+        if not asked:
+            return (status, rest[0]) if words[rest[0]].form in ("yes", "no") and not following else None
+        is_next_question = any(word.kind == COLON for word in following[1:3])
+        goes_on = following and (following[0].concepts or following[0].form == "-") and not is_next_question
+        return None if goes_on else (status, rest[0])
+
+    def box(self, first: int) -> Verdict | None:
+        """Read a mark before a finding, as in "(-) ataxia" and the unticked "[ ] ataxia"."""
+        for mark, status in BOXES.items():
+            start = first - len(mark)
+            if start >= 0 and tuple(self.forms(start, first)) == mark and start - 1 not in self.taken:
+                return status, start + len(mark) // 2
         return None
-    return status, rest[1]
 
-
-def _before(words: list[Word], first: int, last: int, cues: list[int], taken: set[int]) -> Verdict | None:
-    for place in reversed(cues):
-        if place < last:
-            cue = words[place].cue
-            if cue in ("stop", "patient"):
+    def cued_before(self, first: int, last: int) -> Verdict | None:
+        found = None
+        for place in reversed(self.cues):
+            cue = self.cue(place)
+            if place > last:
+                continue
+            if found:
+                # "If there is no fever" affirms nothing either way.
+                if cue == "hypothetical" and COMMA not in self.sentence.kinds[place:first]:
+                    return UNCERTAIN, place
+            elif cue == "stop" and place < first:
                 return None
-            if cue in BEFORE and (place > first or _reaches(words, place, first, taken)):
-                return BEFORE[cue], place
-    return None
+            elif cue in FORWARD and (place > first or self.reaches(place, first)):
+                found = FORWARD[cue], place
+        return found
 
+    def reaches(self, cue: int, first: int) -> bool:
+        if self.cue(cue) in NEXT_ONLY:
+            return self.is_next(cue, first)
+        words, kinds = self.sentence.words, self.sentence.kinds
+        forms = self.forms(cue + 1, first)
+        if forms.count(")") > forms.count("("):
+            return False
+        joints = [place for place in range(cue + 1, first) if kinds[place] in (AND, COMMA)]
+        if not joints:
+            return self.others(cue + 1, first) <= REACH
+        if VERB in kinds[joints[0] : first] or any(
+            words[p].cue in ("patient", "proband") for p in range(joints[0], first)
+        ):
+            return False
+        if words[joints[-1]].form == "and" and {"or", "nor"}.intersection(forms):
+            return False
+        end = next(
+            (place for place in self.cues if place > first and self.cue(place) in ("stop", "negation")), None
+        )
+        if {"or", "nor"}.intersection(self.forms(joints[-1], end)):
+            return True
+        # Without an "or" to hold the list together, an item that is described for itself stands apart.
+        if MODIFIER in kinds[joints[-1] : first] or {"a", "an", "with"}.intersection(
+            self.forms(joints[-1], first)
+        ):
+            return False
+        if any(words[place].form in ("or", "nor") for place in joints[:-1]) and kinds[joints[-1]] == COMMA:
+            return False
+        is_pair = kinds[cue:end].count(COMMA) == 1 == len(joints) and AND not in kinds[cue:end]
+        return not (is_pair and words[cue].form == "no")
 
-def _reaches(words: list[Word], cue: int, first: int, taken: set[int]) -> bool:
-    between = words[cue + 1 : first]
-    kinds = [word.kind for word in between]
-    others = sum(words[place].kind in CONTENT and place not in taken for place in range(cue + 1, first))
-    if words[cue].cue in ("not", "absent", "doubted"):
-        return others == 0 and COMMA not in kinds and not any(word.form == "and" for word in between)
-    forms = [word.form for word in between]
-    if ")" in forms and "(" not in forms[: forms.index(")")]:
-        return False
-    joints = [place for place, kind in enumerate(kinds) if kind in (AND, COMMA)]
-    if not joints:
-        return others <= 5
-    item = between[joints[-1] + 1 :]
-    if any(word.kind == VERB or word.form == "with" for word in between[joints[0] :]):
-        return False
-    if between[joints[-1]].form in ("or", "nor"):
-        return True
-    if (
-        any(word.form in ("or", "nor") for word in between[: joints[-1]])
-        and between[joints[-1]].form == "and"
-    ):
-        return False
-    rest = []
-    for word in words[first + 1 :]:
-        if word.cue in ("stop", "negation"):
-            break
-        rest.append(word)
-    if any(word.form in ("or", "nor") for word in rest):
-        return True
-    if any(word.kind == MODIFIER or word.form in ("a", "an") for word in item):
-        return False
-    return kinds.count(COMMA) != 1 or words[cue].form != "no" or any(w.kind in (AND, COMMA) for w in rest)
-
-
-def _after(words: list[Word], last: int, cues: list[int], taken: set[int]) -> Verdict | None:
-    for place in cues:
-        if place > last:
-            cue = words[place].cue
-            if cue in ("stop", "patient"):
-                return None
-            if cue in AFTER:
-                between = range(last + 1, place)
-                others = sum(words[p].kind in CONTENT and p not in taken for p in between)
-                kinds = [words[p].kind for p in between]
-                following = words[place + 1 : place + 2]
-                if cue in BEFORE and following and following[0].kind in CONTENT:
-                    return None
-                if (
-                    others <= 2
-                    and (COMMA not in kinds or AND in kinds[kinds.index(COMMA) :])
-                    and kinds[-1:] != [AND]
-                    and VERB not in kinds[:-3]
-                    and kinds.count(BRACKET) % 2 == 0
-                    and COLON not in kinds[:-1]
-                ):
-                    return AFTER[cue], place
-                return None
-    return None
+    def cued_after(self, first: int, last: int) -> Verdict | None:
+        place = next((p for p in self.cues if p > last and self.cue(p) in (*BACKWARD, "stop")), None)
+        if place is None or self.cue(place) == "stop" or self.others(last + 1, place) > 2:
+            return None
+        kinds = self.sentence.kinds
+        if self.cue(place) in FORWARD and kinds[place + 1 :].lstrip(UNSPOKEN + FILLER).startswith(CONTENT):
+            return None  # "absent" before a word is about that word
+        if self.forms(max(0, first - 2), first) in (["for", "his"], ["for", "her"]):
+            return None  # "a test for her epilepsy was negative"
+        if ANOTHER_CLAUSE.search(kinds[last + 1 : place].replace(UNSPOKEN, "")):
+            return None
+        forms = " ".join(self.forms(last + 1, place + 1)).split()
+        # "Has ataxia and tremor is absent" is two statements; "ataxia and tremor are absent" is one.
+        if "and" in forms and (
+            {"is", "was"}.intersection(forms) or kinds[:first].rstrip(UNSPOKEN).endswith(VERB)
+        ):
+            return None
+        return BACKWARD[self.cue(place)], place

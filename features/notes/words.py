@@ -17,18 +17,20 @@ NUMBER = re.compile(r"(\d+(?:\.\d+)?)(?:st|nd|rd|th)?")
 
 # The parts that a word can play. Each is one character, so that a sentence's make a string.
 THING, QUALITY, FILLER, MODIFIER, NUMERAL, UNSPOKEN = "tqfmn_"
-PREPOSITION, VERB, WITH, BARRIER = "pvwb"
+PREPOSITION, DIRECTION, VERB, WITH, BARRIER = "pdvwb"
 AND, COMMA, BRACKET, COLON, STOP, NEWLINE = "&,(:.\n"
 KINDS = {
     "filler": FILLER,
     "modifier": MODIFIER,
     "preposition": PREPOSITION,
+    "direction": DIRECTION,
+    "barrier": BARRIER,
     "verb": VERB,
     "with": WITH,
     "and": AND,
 }
 ABBREVIATED = "^"  # the sense of every abbreviated finding
-LINKS = (PREPOSITION, VERB, WITH, AND)
+LINKS = (PREPOSITION, DIRECTION, VERB, WITH, AND)
 MARKS = {
     "-": UNSPOKEN,
     ",": COMMA,
@@ -170,7 +172,8 @@ class Vocabulary:
             ):
                 kind = QUALITY
             elif cue:
-                kind = BARRIER
+                # "The palate is not high" keeps its words together.
+                kind = FILLER if cue == "not" else BARRIER
             elif concepts:
                 kind = NUMERAL if concepts[-1][0].isdigit() else THING
             else:

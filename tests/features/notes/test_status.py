@@ -1,0 +1,144 @@
+import pytest
+
+from features.notes import Status, findings_of
+
+P, X, U, R = "present", "excluded", "uncertain", "relative"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Seizures: No\nAtaxia", {"Seizure": X, "Ataxia": P}),
+        ("Seizures: No\r\nataxia: yes", {"Seizure": X, "Ataxia": P}),
+        ("Seizures: no, ataxia: yes", {"Seizure": X, "Ataxia": P}),
+        ("Seizures: no Ataxia: yes Tremor: no", {"Seizure": X, "Ataxia": P, "Tremor": X}),
+        ("Seizures\tNo\nAtaxia\tYes", {"Seizure": X, "Ataxia": P}),
+        ("Seizures? No. Ataxia? Yes.", {"Seizure": X, "Ataxia": P}),
+        ("Seizures:\nNo\nAtaxia:\nYes", {"Seizure": X, "Ataxia": P}),
+        ("Seizures - none", {"Seizure": X}),
+        ("Seizures: not reported", {"Seizure": X}),
+        ("Seizures: unknown", {"Seizure": U}),
+        ("Ataxia (-), tremor (+)", {"Ataxia": X, "Tremor": P}),
+        ("(-) ataxia, (+) tremor", {"Ataxia": X, "Tremor": P}),
+        ("[ ] Ataxia\n[x] Tremor", {"Ataxia": U, "Tremor": P}),
+        ("- ataxia\n- tremor", {"Ataxia": P, "Tremor": P}),
+        ("Seizures: no change in frequency", {"Seizure": P}),
+        ("Tremor is absent\nAtaxia", {"Tremor": X, "Ataxia": P}),
+        ("Hearing is normal", {"Hearing impairment": X}),
+        ("Neck: no webbing", {"Webbed neck": X}),
+        (
+            "Negative for:\n- ataxia\n- tremor\n\nSeizures began at two.",
+            {"Ataxia": X, "Tremor": X, "Seizure": P},
+        ),
+    ],
+)
+def test_forms_are_read_line_by_line(read, text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No ataxia, tremor or dystonia", {"Ataxia": X, "Tremor": X, "Dystonia": X}),
+        ("No ataxia,\ntremor or dystonia", {"Ataxia": X, "Tremor": X, "Dystonia": X}),
+        ("Neither fever nor cough", {"Fever": X, "Cough": X}),
+        ("Denies fever, cough", {"Fever": X, "Cough": X}),
+        ("No ataxia but has seizures", {"Ataxia": X, "Seizure": P}),
+        ("No ataxia and has seizures", {"Ataxia": X, "Seizure": P}),
+        ("No ataxia; seizures since birth", {"Ataxia": X, "Seizure": P}),
+        ("No ataxia, mild scoliosis", {"Ataxia": X, "Scoliosis": P}),
+        ("No speech, hypotonia", {"Absent speech": P, "Hypotonia": P}),
+        ("Not able to walk because of spasticity", {"Inability to walk": P, "Spasticity": P}),
+        ("He does not walk and has seizures", {"Inability to walk": P, "Seizure": P}),
+        ("Ataxia and tremor were not seen.", {"Ataxia": X, "Tremor": X}),
+        ("She has ataxia, and tremor is absent.", {"Ataxia": P, "Tremor": X}),
+        ("She has ataxia and tremor is absent.", {"Ataxia": P, "Tremor": X}),
+        ("Hypotonia and absent reflexes", {"Hypotonia": P, "Areflexia": P}),
+        ("Not only ataxia but also tremor", {"Ataxia": P, "Tremor": P}),
+        ("No improvement in her seizures", {"Seizure": P}),
+        ("Scoliosis (no surgery) and ataxia", {"Scoliosis": P, "Ataxia": P}),
+        ("Genetic testing for her epilepsy was negative.", {"Seizure": P}),
+        ("He has had no further seizures.", {"Seizure": P}),
+        ("He is seizure free on valproate.", {"Seizure": P}),
+        ("She doesn’t have seizures.", {"Seizure": X}),
+        ("The palate is not high.", {"High palate": X}),
+        ("Afebrile, with an intact palate.", {"Fever": X, "Cleft palate": X}),
+    ],
+)
+def test_a_denial_reaches_its_own_clause_and_no_further(read, text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cannot rule out epilepsy",
+        "Return if seizures occur",
+        "Epilepsy cannot be excluded.",
+        "Possible seizures",
+        "?seizures",
+        "Seizures are suspected.",
+        "She is at risk of seizures.",
+        "Discharge if there are no seizures.",
+    ],
+)
+def test_doubts_and_hypotheses_are_neither_present_nor_excluded(extractor, text):
+    mentions = extractor.extract(text)
+    assert [mention.status for mention in mentions] == [Status.UNCERTAIN]
+    assert findings_of(mentions) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mother has migraine", {"Migraine": R}),
+        ("Migraine in his maternal aunt", {"Migraine": R}),
+        ("No family history of seizures.", {"Seizure": R}),
+        ("Her father had seizures when he had a fever.", {"Seizure": R, "Fever": R}),
+        ("Mother has migraine, and he has ataxia.", {"Migraine": R, "Ataxia": P}),
+        ("Mother has migraine. She also has asthma.", {"Migraine": R, "Asthma": R}),
+        ("Mother has migraine. The patient has asthma.", {"Migraine": R, "Asthma": P}),
+        ("Mother reports that he has seizures", {"Seizure": P}),
+        ("Mother reports seizures", {"Seizure": P}),
+        ("Mother denies seizures", {"Seizure": X}),
+        ("Parents noticed a tremor.", {"Tremor": P}),
+        ("Like his brother, he has seizures", {"Seizure": P}),
+        ("Born to healthy parents, and had hypotonia", {"Hypotonia": P}),
+        ("His aunt has migraine. She has asthma.", {"Migraine": R, "Asthma": R}),
+        ("Her aunt has migraine. She has asthma.", {"Migraine": R, "Asthma": P}),
+        ("Born to a mother with epilepsy", {"Seizure": R}),
+        ("Family history: migraine, asthma\nExam: ataxia", {"Migraine": R, "Asthma": R, "Ataxia": P}),
+        (
+            "Family history: migraine. Asthma.\nDeafness\n\nAtaxia",
+            {"Migraine": R, "Asthma": R, "Hearing impairment": R, "Ataxia": P},
+        ),
+        (
+            "FAMILY HISTORY\n\nMigraine.\nMaternal side: asthma\n\nEXAMINATION\nAtaxia",
+            {"Migraine": R, "Asthma": R, "Ataxia": P},
+        ),
+        (
+            "Family history:\nMother: migraine\nFather: asthma\nNeuro: ataxia",
+            {"Migraine": R, "Asthma": R, "Ataxia": P},
+        ),
+        ("Family history: negative. The patient has ataxia.", {"Ataxia": P}),
+    ],
+)
+def test_a_relatives_findings_are_not_the_patients(read, text, expected):
+    assert read(text) == expected
+
+
+def test_each_status_comes_with_its_cue(extractor):
+    mentions = extractor.extract("Tremor. No evidence of ataxia. Possible seizures. Her aunt has migraine.")
+    assert [mention.cue for mention in mentions] == ["", "No evidence of", "Possible", "aunt"]
+
+
+def test_a_finding_that_was_ever_present_is_not_excluded(hpo, extractor):
+    mentions = extractor.extract("No seizures at first. Later, focal seizures. No ataxia.")
+    present, excluded = findings_of(mentions, hpo)
+    assert [hpo.labels[term] for term in present] == ["Focal-onset seizure"]
+    assert [hpo.labels[term] for term in excluded] == ["Ataxia"]
+
+
+def test_a_given_span_is_judged_as_it_is_worded(extractor):
+    assert extractor.status_at("Denies any itchy feet.", 11, 21) == (Status.EXCLUDED, "Denies")
+    assert extractor.status_at("The heart is normal.", 4, 19) == (Status.PRESENT, "")
