@@ -11,7 +11,20 @@ from typing import NamedTuple
 
 CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.chmod"}
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["tests.preloaded"])
+# Each process is forked from one that has already imported these.
+PROCESSES.set_forkserver_preload(
+    [
+        *(
+            "pytest",
+            "rich.progress",
+            "ranker.cli",
+            "features.data.update",
+            "ranker.trial",
+            "training.promotion",
+        ),
+        *("mlflow.store.tracking.sqlalchemy_store", "mlflow.store.model_registry.sqlalchemy_store"),
+    ]
+)
 
 
 class Ending(NamedTuple):
@@ -22,6 +35,7 @@ class Ending(NamedTuple):
 
 def start(arguments, mishap=None, at=0):
     """Start a command with this process's folder and environment, and return a function that awaits it."""
+    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
     ours, theirs = PROCESSES.Pipe()
     job = ([*map(str, arguments)], dict(os.environ), mishap, at, theirs)
     process = PROCESSES.Process(target=_run, args=job)

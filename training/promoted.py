@@ -26,7 +26,7 @@ def promotions() -> list[dict[str, Any]]:
     return entries
 
 
-def promoted_folder() -> Path | None:
-    """Return the promoted model's folder. Its files never change: another model has another path."""
+def promoted_folder(back: int = 0) -> Path | None:
+    """Return the promoted model's folder, or an earlier one's. Another model always has another path."""
     entries = promotions()
-    return models_home() / entries[-1]["folder"] if entries else None
+    return models_home() / entries[-1 - back]["folder"] if len(entries) > back else None

@@ -1,3 +1,165 @@
+"""`ranker model`: the monthly cycle of refreshing, promoting and reanalysing."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-commands = typer.Typer()
+from features.errors import InputError
+from ranker.cli.workers import Jobs, Scheduler
+
+if TYPE_CHECKING:
+    from features.case import Case
+
+commands = typer.Typer(help="List, refresh, promote and compare models.", no_args_is_help=True)
+
+MODEL_HELP = "A folder, an MLflow run, version or alias, or built-in."
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    TSV = "tsv"
+    JSONL = "jsonl"
+
+
+@commands.command("list")
+def list_() -> None:
+    """Show the promoted models, those in MLflow, and which one is in use."""
+    from features.layout import aligned
+    from ranker.model_list import model_rows
+
+    rows, warnings = model_rows()
+    typer.echo(aligned(rows, "<"))
+    _warn(warnings)
+
+
+@commands.command()
+def promote(
+    model: Annotated[str, typer.Argument(help="A folder, or an MLflow run, version or alias.")],
+    cases: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH",
+            help="Solved cases to compare on. Repeatable. Else those of your own that are imported.",
+        ),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Promote even a worse model, or with no comparison.")
+    ] = False,
+) -> None:
+    """Make a model the one that scoring and a running service use.
+
+    It is first compared with the current model, on cases that neither has seen.
+    """
+    from ranker.api import Ranker
+    from ranker.models import BUILT_IN
+    from ranker.trial import try_candidate
+    from training import promotion
+    from training.promoted import promoted_folder
+
+    if model == BUILT_IN:
+        raise InputError(
+            "The built-in model is used whenever none is promoted. Go back with `ranker model undo`."
+        )
+    candidate, replacing = Ranker.load(model), promoted_folder()
+    id, evidence = candidate.stamp.model_id, "forced, not compared"
+    if not (replacing and replacing.name == id) and (cases or not force):
+        trial = try_candidate(candidate, Ranker.load(replacing or BUILT_IN), _solved_cases(cases))
+        if table := trial.table():
+            typer.echo(table)
+        if (objection := trial.objection()) and not force:
+            typer.echo(f"Not promoted. {objection} --force promotes it all the same.", err=True)
+            raise typer.Exit(1)
+        evidence = "forced, " * bool(objection) + trial.evidence()
+    version, warnings = promotion.promote(candidate.model.folder, replacing=replacing, evidence=evidence)
+    typer.echo(f"Model {id} is promoted, as version {version} in MLflow. `ranker model undo` goes back.")
+    _warn(warnings)
+
+
+@commands.command()
+def undo() -> None:
+    """Go back to the model that was in use before the last promotion."""
+    from training import promotion
+
+    folder, warnings = promotion.undo()
+    typer.echo(f"Model {folder.name} is in use again." if folder else "The built-in model is in use again.")
+    _warn(warnings)
+
+
+@commands.command()
+def diff(
+    cases: Annotated[str, typer.Argument(help="Unsolved cases, in any form that `ranker score` reads.")],
+    old: Annotated[
+        str | None,
+        typer.Option(
+            metavar="M", help=f"{MODEL_HELP} Else the one in use, or without --new the one before it."
+        ),
+    ] = None,
+    new: Annotated[str | None, typer.Option(metavar="M", help="Likewise. Else the one in use.")] = None,
+    genes: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Candidates, as for `ranker score`.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="The length of the shortlist.")] = 10,
+    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TABLE,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Reanalyse: show the genes that rose into each case's shortlist, and the new knowledge behind each."""
+    from features.case import BrokenCase
+    from features.parallel import Workers
+    from features.readers.cases import read_cases
+    from ranker.cli.results import say
+    from ranker.formats.records import to_json
+    from ranker.formats.rises import RISE_HEADER, rise_rows, rise_table
+    from ranker.models import BUILT_IN, load_model
+    from ranker.reanalysis import reanalyse_all
+    from ranker.shared_genes import with_genes
+    from training.promoted import promoted_folder
+
+    before, after = load_model(old or (None if new else promoted_folder(back=1) or BUILT_IN)), load_model(new)
+    if before.manifest.id == after.manifest.id:
+        raise InputError(f"Both models are {after.manifest.id}. Name two with --old and --new.")
+    stream = read_cases(cases, answers=False)
+    stream = with_genes(stream, genes, None, say) if genes else stream
+    write = {
+        Format.TABLE: rise_table,
+        Format.TSV: rise_rows,
+        Format.JSONL: lambda result: to_json(result).decode() + "\n",
+    }[format]
+    header, done, risen, failed = RISE_HEADER if format == Format.TSV else "", 0, 0, 0
+    for result in reanalyse_all(
+        before.folder.absolute(), after.folder.absolute(), stream, top, Workers(jobs, scheduler)
+    ):
+        if isinstance(result, BrokenCase):
+            say(f"Error: {result}")
+            failed += 1
+            continue
+        for entry in result.unresolved:
+            say(f"Warning: case {result.case}: {entry}")
+        typer.echo(header + write(result), nl=False)
+        header, done, risen = "", done + 1, risen + bool(result.rises)
+    models = [f"{model.manifest.id} (HPO {model.knowledge.ontology.release})" for model in (before, after)]
+    say(f"From {models[0]} to {models[1]}, a gene rose into the top {top} in {risen:,} of {done:,} cases.")
+    if failed:
+        say(f"{failed:,} could not be reanalysed.")
+        raise typer.Exit(1)
+
+
+def _solved_cases(paths: Sequence[Path] | None) -> Iterator["Case"]:
+    from features.case import BrokenCase
+    from features.data import DataFolder, Kind
+    from features.readers.cases import read_cases
+
+    for path in paths or [file.path for file in DataFolder.open().files(Kind.LAB_CASES)]:
+        for case in read_cases(path):
+            if isinstance(case, BrokenCase):
+                _warn([f"Left out {case}"])
+            else:
+                yield case
+
+
+def _warn(warnings: Sequence[str]) -> None:
+    for warning in warnings:
+        typer.echo(f"Warning: {warning}", err=True)
