@@ -34,7 +34,7 @@ class Trial:
         if self.current is None:
             return (
                 f"A comparison needs {FEWEST_CASES} solved cases that neither model has seen, and there are "
-                f"{self.cases}. Give --cases a file of solved cases that you have kept out of the data folder."
+                f"{self.cases}. Give --cases some that you have kept out of the data folder."
             )
         lead, judged = self.current.model_lead, [AT[cutoff] for cutoff in JUDGED_AT]
         if lead.value[judged].mean() < -TOLERANCE or (lead.high[judged] < 0).any():

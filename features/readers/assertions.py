@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from features.candidates import resolve_candidates
-from features.dates import UNDATED, month_number
+from features.dates import UNDATED, month_number, pmid_number
 from features.errors import InputError
 from features.files import format_suffix, open_bytes, open_text, read_whole
 from features.genes import Genes
@@ -135,15 +135,22 @@ def _add_row(
     except InputError as error:
         return [*faults, f"{str(error).rstrip('.')}."], remarks
     if not faults:
-        cited = re.findall(
-            r"(?:^|PMID|[;,|])[: ]*(\d{1,9})\s*(?=$|[;,| ])", ";".join(cells["pmid"]), re.IGNORECASE
-        )
-        papers = tuple(sorted(set(map(int, cited))))
+        cited = {
+            reference: pmid_number(reference) for cell in cells["pmid"] for reference in _references(cell)
+        }
+        remarks += [f"{quoted(text)} is not a PMID, so it is not read." for text in cited if not cited[text]]
+        papers = tuple(sorted(set(cited.values()) - {0}))
         stated = {
             Annotation(reading.term, *counts, papers) for reading in readings if reading.term is not None
         }
         found.annotations[int(named.genes[0]), "".join(cells["disease"][:1]), month] |= stated
     return faults, remarks
+
+
+def _references(cell: str) -> list[str]:
+    if re.fullmatch(r"\d{1,3}([,.\s]\d{3})+", cell):  # a spreadsheet has grouped its digits
+        return [re.sub(r"\D", "", cell)]
+    return [text.strip().removesuffix(".0") for text in re.split(r"[;,|]|(?<=\d)\s", cell) if text.strip()]
 
 
 def _stated_counts(frequency: str, excluded: str, status: str) -> tuple[float, float]:

@@ -54,6 +54,12 @@ def test_frequencies_and_denials_are_read_as_people_write_them(read, column, cel
     assert annotation.affected / annotation.examined == pytest.approx(share)
 
 
+@pytest.mark.parametrize("cell", ["25574057.0", "25,574,057", "PMID: 25574057", "25574057 doi:10.1/x"])
+def test_a_paper_survives_a_spreadsheet(read, cell):
+    [[annotation]] = read(f"gene;hpo;pmid\nTOY1;{SEIZURE};{cell}\n").annotations.values()
+    assert annotation.papers == (25574057,)
+
+
 def test_every_problem_is_named_with_its_row(read):
     found = read(
         f"Our genes\n\ngene,hpo,frequency\nNOPE,HP:7777777,\nTOY1,{SEIZURE},7/3\n"
