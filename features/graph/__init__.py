@@ -1,0 +1,1 @@
+"""What can be learned from the graph of genes, their biology and their diseases."""
