@@ -3,6 +3,8 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ranker.explanations import wording
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -20,22 +22,6 @@ def templates(package: str = __package__) -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"percent": percent, "signed": signed, "counted": counted}
+    environment.filters |= {"percent": wording.percent, "signed": wording.signed, "counted": wording.counted}
+    environment.globals["wording"] = wording
     return environment
-
-
-def percent(probability: float) -> str:
-    """Round a probability without making it read as impossible or certain."""
-    if probability < 0.001:
-        return "<0.1%"
-    if probability > 0.99:
-        return ">99%"
-    return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
-
-
-def signed(points: float) -> str:
-    return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0.0"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,117 @@
+"""A gene's score taken apart, with what is known of the gene beside each part."""
+
+import numpy as np
+
+from features.arrays import Array
+from features.knowledge import Knowledge
+from features.ontology import MODE_OF_INHERITANCE
+from features.source import CURATED
+from ranker.explanations.matching import Closest, closest_to_excluded, closest_to_observed
+from ranker.explanations.parts import GeneEvidence, Match, MatchKind
+from ranker.explanations.similar_cases import similar_cases
+from ranker.ranking import Ranking
+from training.model import MODEL_METHOD
+
+POSTERIOR_METHOD = "posterior"
+INHERITANCE_QUALIFIER = "HP:0034335"  # penetrance and the like, which HPO files under inheritance
+
+
+def gene_evidence(ranking: Ranking, place: int, laboratory_cases: bool = False) -> GeneEvidence:
+    comparison, knowledge = ranking.comparison, ranking.model.knowledge
+    ontology, patient = knowledge.ontology, comparison.patient
+    gene, score = int(ranking.genes[place]), float(ranking.scores[place])
+    parts, weight = comparison.fit.evidence(gene), posterior_weight(ranking)
+
+    def match(term: int, closest: Closest, points: float, shares: dict[str, float]) -> Match:
+        matched = closest.kind is not MatchKind.NONE
+        return Match(
+            finding=ontology.id(term),
+            kind=closest.kind,
+            points=weight * points if weight else None,
+            shares=shares if weight else {},
+            matched=ontology.id(closest.matched) if matched else "",
+            matched_label=ontology.labels[closest.matched] if matched else "",
+            common_label=ontology.labels[closest.common] if matched else "",
+            source=closest.source,
+        )
+
+    columns = {source: shares.tolist() for source, shares in parts.shares.items()}
+    observed = [
+        match(
+            term,
+            closest,
+            points,
+            {source: shares[row] for source, shares in columns.items() if shares[row] > 1e-4},
+        )
+        for row, (term, closest, points) in enumerate(
+            zip(
+                patient.observed.tolist(),
+                closest_to_observed(comparison, gene, parts.disease, parts.shares),
+                parts.observed.tolist(),
+                strict=True,
+            )
+        )
+    ]
+    excluded = [
+        match(term, closest, points, {})
+        for term, closest, points in zip(
+            patient.excluded.tolist(),
+            closest_to_excluded(comparison, parts.disease),
+            parts.excluded.tolist(),
+            strict=True,
+        )
+    ]
+    log_odds = float(comparison.fit.log_odds(ranking.genes[place : place + 1])[0])
+    own_modes = _inheritance(knowledge, np.array([parts.disease]))
+    modes = own_modes or _inheritance(knowledge, knowledge.posterior.hypotheses[knowledge.slots[gene]])
+    solved = knowledge.statistics.get("solved_cases")
+    return GeneEvidence(
+        gene=knowledge.genes.symbols[gene],
+        score=score,
+        prior=weight * parts.prior if weight else None,
+        other_diseases=weight * parts.other_diseases if weight else None,
+        correction=score - weight * log_odds if weight else None,
+        disease=knowledge.posterior.diseases.ids[parts.disease],
+        disease_name=knowledge.posterior.diseases.names[parts.disease],
+        inheritance=modes,
+        inheritance_is_genes=bool(modes) and not own_modes,
+        matches=observed + excluded,
+        unexplained=[match.finding for match in observed if not _explains(match)],
+        solved_cases=0 if solved is None else int(np.nan_to_num(solved[gene])),
+        similar_cases=similar_cases(comparison, gene, laboratory_cases),
+    )
+
+
+def posterior_weight(ranking: Ranking) -> float:
+    """Return how much of the posterior is in the scores. Where none is, its parts would explain nothing."""
+    combiner = ranking.model.combiner
+    if ranking.method == MODEL_METHOD:
+        return float(combiner.posterior_weight * combiner.corrects_posterior)
+    return float(ranking.method == POSTERIOR_METHOD)
+
+
+def _explains(match: Match) -> bool:
+    """A finding that the gene has is explained, even if it is too common to count for it."""
+    if match.kind in (MatchKind.EXACT, MatchKind.NARROWER):
+        return True
+    if match.points is None:
+        return match.kind is MatchKind.BROADER
+    return match.kind is not MatchKind.NONE and match.points > 0
+
+
+def _inheritance(knowledge: Knowledge, diseases: Array) -> list[str]:
+    ontology, table = knowledge.ontology, knowledge.posterior.diseases
+    course = {
+        term
+        for disease in diseases[diseases > 0].tolist()
+        for term in knowledge.sources[CURATED[table.sources[disease]]]
+        .course[table.profiles[disease]]
+        .tolist()
+    }
+    root, qualifier = ontology.term(MODE_OF_INHERITANCE), ontology.term(INHERITANCE_QUALIFIER)
+    modes = (
+        term
+        for term in course
+        if root in (above := ontology.ancestors[term].tolist()) and qualifier not in above
+    )
+    return [ontology.labels[term] for term in ontology.most_specific(modes).tolist()]

@@ -1,0 +1,158 @@
+"""An explanation in words, for the terminal and the report alike."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from features.layout import aligned
+from features.source import ASSERTIONS, CASES, G2P, HPOA, LITERATURE
+from features.typed_text import visible
+from ranker.explanations.parts import Explanation, Finding, GeneEvidence, Match, MatchKind, Outcome, Question
+
+SOURCE_NAMES = {
+    HPOA: "HPO annotations",
+    G2P: "G2P",
+    ASSERTIONS: "own assertions",
+    CASES: "solved cases",
+    LITERATURE: "literature",
+}
+GENES_IN_TEXT = 3
+WIDTH = 110
+
+
+def percent(probability: float) -> str:
+    """Round a probability without making it read as impossible or certain."""
+    if probability < 0.001:
+        return "<0.1%"
+    if probability > 0.99:
+        return ">99%"
+    return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
+
+
+def signed(points: float | None) -> str:
+    if points is None:
+        return ""
+    return f"{points:+.1f}" if round(points, 1) else "0.0"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def match_words(match: Match, finding: Finding) -> str:
+    if finding.excluded:
+        return (
+            "Not seen in the disease"
+            if match.kind is MatchKind.NONE
+            else f"The disease has: {match.matched_label}"
+        )
+    return {
+        MatchKind.EXACT: "Exact",
+        MatchKind.NARROWER: f"Narrower: {match.matched_label}",
+        MatchKind.BROADER: f"Broader: {match.matched_label}",
+        MatchKind.RELATED: f"Related: {match.matched_label}",
+        MatchKind.NONE: "No match",
+    }[match.kind]
+
+
+def inheritance_words(gene: GeneEvidence) -> str:
+    modes = ", ".join(mode.removesuffix(" inheritance") for mode in gene.inheritance)
+    return f"{modes} (the gene’s other diseases)" if modes and gene.inheritance_is_genes else modes
+
+
+def other_points(gene: GeneEvidence) -> list[tuple[str, str, float | None]]:
+    """Name and describe the parts of a score that no finding gives, and then the score."""
+    return [
+        ("Prior", "How often this gene is the diagnosis, whatever the findings", gene.prior),
+        ("Other diseases", "The gene may show itself in other ways, which fit worse", gene.other_diseases),
+        ("Correction", "What the forest makes of all the subscores", gene.correction),
+        ("Score", "", gene.score),
+    ]
+
+
+def outcome_words(outcome: Outcome) -> str:
+    return outcome.leader + ("" if outcome.probability is None else f" ({percent(outcome.probability)})")
+
+
+def dependence_words(explanation: Explanation) -> str:
+    """Say whether the first place hangs on a single finding."""
+    leader = explanation.genes[0].gene
+    observed = sum(not finding.excluded for finding in explanation.findings)
+    if observed == 1:
+        return "The ranking rests on one finding."
+    if not explanation.findings_tried:
+        return ""
+    if not explanation.linchpins:
+        tried = explanation.findings_tried
+        which = "finding" if tried == observed else f"of the {tried} findings that favour it most"
+        return f"{leader} stays first when any one {which} is left out."
+    first, *others = explanation.linchpins
+    words = f"Without {first.label}, {leader} falls to rank {first.rank_without}"
+    words += f" and {first.without.leader} leads."
+    if others:
+        words += f" It also needs {listed([other.label for other in others])} to stay first."
+    return words
+
+
+def question_words(question: Question) -> str:
+    return (
+        f"Seen with {listed(question.expected_with)}. The leader if present: "
+        f"{outcome_words(question.if_present)}; if absent: {outcome_words(question.if_absent)}."
+    )
+
+
+def second_gene_words(explanation: Explanation) -> str:
+    if not (second := explanation.second_gene):
+        return ""
+    labels = [finding.label for finding in explanation.findings if finding.id in second.explains]
+    disease = f", {second.disease_name}" if second.disease_name else ""
+    return (
+        f"{second.gene} (rank {second.rank:,}{disease}) would explain what {explanation.genes[0].gene} "
+        f"leaves over: {listed(labels)}."
+    )
+
+
+def as_text(explanation: Explanation) -> str:
+    """Lay out the leading genes' evidence for a terminal."""
+    if not explanation.genes:
+        return ""
+    remarks = [
+        dependence_words(explanation),
+        second_gene_words(explanation),
+        *(f"Look for {question.label}. {question_words(question)}" for question in explanation.questions),
+    ]
+    quotes = [f'{f.label}: "{f.sentence}"' for f in explanation.findings if f.sentence]
+    blocks = [
+        *("\n".join(_gene_lines(gene, explanation.findings)) for gene in explanation.genes[:GENES_IN_TEXT]),
+        "\n".join(map(_wrapped, filter(None, remarks))),
+        "\n".join(["From the note", *map(_wrapped, quotes)] if quotes else []),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _gene_lines(gene: GeneEvidence, findings: list[Finding]) -> Iterator[str]:
+    facts = (gene.disease_name, inheritance_words(gene), counted(gene.solved_cases, "solved case"))
+    yield _wrapped(f"{gene.gene}: {'; '.join(filter(None, facts))}")
+    rows = [("Finding", "Match", "Source", "Points")]
+    for finding, match in zip(findings, gene.matches, strict=True):
+        label = (
+            finding.label
+            + " (absent)" * finding.excluded
+            + " (unexplained)" * (finding.id in gene.unexplained)
+        )
+        rows.append(
+            (label, match_words(match, finding), SOURCE_NAMES.get(match.source, ""), signed(match.points))
+        )
+    if gene.prior is not None:
+        rows += [(name, "", "", signed(points)) for name, _, points in other_points(gene)]
+    yield textwrap.indent(aligned(rows, "<<<>"), "  ")
+    if gene.similar_cases:
+        cases = (f"{case.id} ({len(case.shared)} shared)" for case in gene.similar_cases)
+        yield f"  {_wrapped('Most similar cases: ' + ', '.join(cases))}"
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(visible(text), WIDTH, subsequent_indent="    ")
