@@ -1,0 +1,58 @@
+"""Read and write the table of how often health records hold each finding, by disease and in everyone."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from features.errors import InputError
+from features.ontology import Ontology
+from features.profiles import Annotation, Profile, Profiles
+from features.readers.columns import read_columns
+
+EVERYONE = "all"  # in place of a disease: the whole population of the records
+
+
+class Count(NamedTuple):
+    disease: str
+    disease_name: str
+    hpo_id: str
+    patients_with_term: int
+    patients: int
+
+
+def write_record_frequencies(counts: Iterable[Count], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        table = csv.writer(
+            stream, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_NONE, quotechar=None
+        )
+        table.writerow(Count._fields)
+        table.writerows((_cell(count.disease), _cell(count.disease_name), *count[2:]) for count in counts)
+
+
+def read_record_frequencies(path: Path, ontology: Ontology) -> Profiles:
+    """Return a profile for each disease, and one for EVERYONE. Terms that HPO lacks are passed over."""
+    names, annotations = {}, defaultdict(list)
+    columns = ("disease", "hpo_id", "patients_with_term", "patients")
+    for row in read_columns(path, columns, ["disease_name"]):
+        disease, id, affected, examined, name = map(str.strip, row)
+        if not (
+            disease and affected.isdecimal() and examined.isdecimal() and int(affected) <= int(examined) > 0
+        ):
+            raise InputError(
+                f"{path}: {disease!r} has {id} in {affected!r} of {examined!r} patients. Give a disease or "
+                f"{EVERYONE!r}, and two whole numbers of which the first is not the larger."
+            )
+        if (term := ontology.carried_forward.get(id.upper())) is not None:
+            disease = EVERYONE if disease.lower() == EVERYONE else disease
+            names[disease] = name or disease
+            annotations[disease].append(Annotation(term, int(affected), int(examined)))
+    if not names.keys() - {EVERYONE}:
+        raise InputError(f"{path} gives no disease a known HPO term. Write ids such as HP:0001250.")
+    return Profiles.of(Profile(id, names[id], {}, annotations[id], month=0) for id in sorted(names))
+
+
+def _cell(text: str) -> str:
+    """Keep text on one line, and keep a spreadsheet from running it."""
+    return " ".join(text.lstrip('=+-@" \t\r\n').split())
