@@ -64,7 +64,6 @@ def gene_evidence(ranking: Ranking, place: int, laboratory_cases: bool = False) 
     log_odds = float(comparison.fit.log_odds(ranking.genes[place : place + 1])[0])
     own_modes = _inheritance(knowledge, np.array([parts.disease]))
     modes = own_modes or _inheritance(knowledge, knowledge.posterior.hypotheses[knowledge.slots[gene]])
-    solved = knowledge.statistics.get("solved_cases")
     return GeneEvidence(
         gene=knowledge.genes.symbols[gene],
         score=score,
@@ -77,7 +76,7 @@ def gene_evidence(ranking: Ranking, place: int, laboratory_cases: bool = False) 
         inheritance_is_genes=bool(modes) and not own_modes,
         matches=observed + excluded,
         unexplained=[match.finding for match in observed if not _explains(match)],
-        solved_cases=0 if solved is None else int(np.nan_to_num(solved[gene])),
+        solved_cases=knowledge.solved_cases(gene),
         similar_cases=similar_cases(comparison, gene, laboratory_cases),
     )
 
@@ -96,7 +95,7 @@ def _explains(match: Match) -> bool:
         return True
     if match.points is None:
         return match.kind is MatchKind.BROADER
-    return match.kind is not MatchKind.NONE and match.points > 0
+    return match.kind in (MatchKind.BROADER, MatchKind.RELATED) and match.points > 0
 
 
 def _inheritance(knowledge: Knowledge, diseases: Array) -> list[str]:

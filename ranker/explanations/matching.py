@@ -10,6 +10,8 @@ from features.knowledge import Knowledge
 from features.source import CURATED
 from ranker.explanations.parts import MatchKind
 
+SYSTEM_DEPTH = 3  # of terms such as "Abnormal eye morphology"
+
 
 class Profile(NamedTuple):
     source: str
@@ -57,7 +59,7 @@ def closest_to_observed(
     say = np.array([shares.get(profile.source, np.zeros(len(observed))) for profile in profiles])
     best = (4 * places + 2 * (matched == common) + say).argmax(axis=0)
     return [
-        _named(term, int(matched[row, column]), int(common[row, column]), profiles[row].source)
+        _named(knowledge, term, int(matched[row, column]), int(common[row, column]), profiles[row].source)
         if places[row, column] >= 0
         else Closest(MatchKind.NONE)
         for column, (row, term) in enumerate(zip(best.tolist(), observed.tolist(), strict=True))
@@ -69,7 +71,9 @@ def closest_to_excluded(comparison: Comparison, disease: int) -> list[Closest]:
     profile, excluded = disease_profile(comparison.knowledge, disease), comparison.patient.excluded
     under = _commonest_under(comparison.knowledge, profile)[excluded] if len(excluded) else excluded
     return [
-        _named(term, matched, term, profile.source) if matched >= 0 else Closest(MatchKind.NONE)
+        _named(comparison.knowledge, term, matched, term, profile.source)
+        if matched >= 0
+        else Closest(MatchKind.NONE)
         for term, matched in zip(excluded.tolist(), under.tolist(), strict=True)
     ]
 
@@ -84,9 +88,13 @@ def _commonest_under(knowledge: Knowledge, profile: Profile) -> Array:
     return np.append(terms, np.int32(-1)).take(places)
 
 
-def _named(term: int, matched: int, common: int, source: str) -> Closest:
+def _named(knowledge: Knowledge, term: int, matched: int, common: int, source: str) -> Closest:
     if matched == term:
         kind = MatchKind.EXACT
+    elif common == term:
+        kind = MatchKind.NARROWER
+    elif common == matched:
+        kind = MatchKind.BROADER
     else:
-        kind = {term: MatchKind.NARROWER, matched: MatchKind.BROADER}.get(common, MatchKind.RELATED)
+        kind = MatchKind.RELATED if knowledge.ontology.depth[common] > SYSTEM_DEPTH else MatchKind.DISTANT
     return Closest(kind, matched, common, source)

@@ -15,6 +15,7 @@ class MatchKind(StrEnum):
     NARROWER = "narrower"
     BROADER = "broader"
     RELATED = "related"  # both are forms of a third
+    DISTANT = "distant"  # they share little more than an organ system
     NONE = "none"
 
 

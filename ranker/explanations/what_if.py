@@ -1,6 +1,7 @@
 """Questions that are answered by ranking the same genes again, by the same method, with other findings."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def questions(ranking: Ranking) -> list[Question]:
     # By rank and not by probability, so that there is still a question when the leader is far ahead.
     gains = _information_gains(frequencies[:, terms], 1 / (1 + np.flatnonzero(diseases)))
     gains *= knowledge.information.content[terms] ** 0.25 * (frequencies[:, terms].max(axis=0) >= USUAL)
-    asked = []
+    asked: list[Question] = []
     while len(asked) < QUESTIONS and gains.max(initial=0) > 0.01:
         term = int(terms[gains.argmax()])
         expected = frequencies[:, term] >= USUAL
@@ -92,7 +93,7 @@ def second_gene(ranking: Ranking, leader: GeneEvidence) -> SecondGene | None:
     )
 
 
-def _again(ranking: Ranking, observed: Array, excluded: Array, **changes: str) -> Ranking:
+def _again(ranking: Ranking, observed: Array, excluded: Array, **changes: Any) -> Ranking:
     patient = replace(ranking.comparison.patient, observed=observed, excluded=excluded, **changes)
     comparison, genes = Comparison(ranking.model.knowledge, patient), np.sort(ranking.genes)
     scores = ranking.model.scores(comparison, genes, ranking.method)

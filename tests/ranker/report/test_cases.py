@@ -1,0 +1,79 @@
+from html.parser import HTMLParser
+
+import pytest
+
+from features.case import BrokenCase
+from ranker.explanations.wording import percent
+from ranker.report import html_report
+from tests.ranker.clinic import CASE, TALL
+
+MARKUP = '"><script>alert(1)</script><img src=x>'
+
+
+class Page(HTMLParser):
+    def __init__(self, results):
+        super().__init__()
+        self.elements, self.text = [], ""
+        self.feed("".join(html_report(results)))
+
+    def handle_starttag(self, tag, attributes):
+        self.elements.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_a_report_shows_the_verdict_the_evidence_and_the_model(clinic):
+    result = clinic.score(CASE | {"text": "She has no seizures."}, explain=True)
+    text = Page([result]).text
+    facts = (percent(result.genes[0].probability), percent(result.none_of_these), result.stamp.model_id)
+    for expected in (*facts, "Long syndrome", "Autosomal dominant", "published-near", "She has no seizures."):
+        assert expected in text
+
+
+def test_a_report_loads_nothing_and_users_text_stays_text(clinic):
+    case = {
+        "id": MARKUP,
+        "hpo": [TALL, MARKUP],
+        "text": f"Scoliosis {MARKUP}",
+        "candidates": ["LONG1", MARKUP],
+    }
+    page = Page([clinic.score(case, explain=True), BrokenCase(MARKUP, MARKUP)])
+    assert page.text.count(MARKUP) >= 5
+    assert not {"script", "img"} & {tag for tag, _ in page.elements}
+    addresses = [
+        attributes[name] for _, attributes in page.elements for name in ("src", "href") if name in attributes
+    ]
+    assert all(address.startswith(("#", "data:")) for address in addresses)
+
+
+def test_every_candidate_and_every_unusable_name_is_in_the_report(clinic):
+    unknown = [f"NOSUCH{number}X" for number in range(8)]
+    known = [f"SKIN{number}" for number in range(10, 40)]
+    text = Page([clinic.score(CASE, unknown + known, explain=True)]).text
+    assert all(name in text for name in unknown + known)
+
+
+def test_the_contents_list_each_case_and_say_which_were_not_ranked(clinic):
+    results = [
+        clinic.score(CASE, explain=True),
+        BrokenCase("line 2", "Not valid JSON."),
+        clinic.score(CASE | {"id": "p3"}, ["NOSUCHGENE"], explain=True),
+        clinic.score(CASE | {"id": "p4"}, method="resnik", explain=True),
+    ]
+    page = Page(iter(results))
+    assert "4 cases" in page.text and page.text.count("Not ranked.") == 2
+    assert [attributes["href"] for tag, attributes in page.elements if tag == "a"] == ["#case-1", "#case-4"]
+
+
+def test_the_picture_has_a_row_for_each_of_sixty_findings(clinic, hpo):
+    leaves = (hpo.is_phenotype & (hpo.descendants.lengths() == 1)).nonzero()[0][::150][:60]
+    page = Page([clinic.score(CASE | {"hpo": [hpo.id(term) for term in leaves]}, explain=True)])
+    assert sum(attributes.get("scope") == "row" for _, attributes in page.elements) == 60
+
+
+@pytest.mark.parametrize(
+    ("probability", "shown"), [(0, "<0.1%"), (0.034, "3.4%"), (0.5, "50%"), (0.999, ">99%")]
+)
+def test_no_probability_reads_as_impossible_or_certain(probability, shown):
+    assert percent(probability) == shown
