@@ -4,12 +4,15 @@ Sets of places in a sentence are the bits of an integer.
 """
 
 import json
+from functools import cache
 from typing import Any, NamedTuple
 
 from features.notes.grammar import Bond, bond_of
 from features.notes.lexicon import Lexicon, wording_of
+from features.notes.rules import listed, rules
 from features.notes.sentences import Sentence
-from features.notes.words import PREPOSITION, QUALITY, STOP, THING, UNSPOKEN, VERB
+from features.notes.stems import plain
+from features.notes.words import PREPOSITION, QUALITY, STOP, THING, UNSPOKEN, VERB, Word
 
 WIDEST = 11  # tokens from a name's first word to its last
 WIDEST_GUESS = 6  # likewise, where one word is only near in meaning
@@ -24,7 +27,7 @@ class Match(NamedTuple):
     term: int
     bond: Bond = Bond.TIGHT
     cost: float = 0
-    is_plain: bool = True  # its words stand together, and none is a guess
+    is_plain: bool = True  # it is worth reporting inside a longer name
 
 
 class Matcher:
@@ -76,7 +79,7 @@ def _match(
     words, kinds = sentence.words, sentence.kinds
     usual, by_wording, is_list, size = names
     if size == 1:
-        return None if guessed else _one_word(usual, by_wording, first, sentence)
+        return None if guessed else _one_word(usual, by_wording, first, words[first])
     fit = bond_of(kinds[first : last + 1], used >> first, is_list)
     if not fit or (guessed and fit[0]):
         return None
@@ -97,19 +100,21 @@ def _match(
     return Match(places, term, bond, cost, not (bond or guessed))
 
 
-def _one_word(usual: int | None, by_wording: dict[str, int], place: int, sentence: Sentence) -> Match | None:
+def _one_word(usual: int | None, by_wording: dict[str, int], place: int, word: Word) -> Match | None:
     """Another form of a one-word name may mean the same: "ataxic" does, "falling" does not."""
-    word = sentence.words[place]
     if word.form in by_wording:
-        return Match((place,), by_wording[word.form])
+        return Match((place,), by_wording[word.form], is_plain=word.form not in _categories())
     derived = word.form.endswith(FINDING_ENDINGS) and any(
         name.endswith(FINDING_ENDINGS) for name in by_wording
     )
-    if word.form.endswith(("ic", "ous")) and sentence.kinds[place + 1 :].lstrip(UNSPOKEN).startswith(THING):
-        derived = False  # "neoplastic cells" describes something else
-    if usual is not None and (word.denies or (derived and len(word.form) > 5)):
+    if usual is not None and (word.denies or len(word.form) > (5 if derived else 10)):
         return Match((place,), usual, cost=REWORDED)
     return None
+
+
+@cache
+def _categories() -> frozenset[str]:
+    return frozenset(map(plain, listed(rules("names")["categories"])))
 
 
 def _is_about_heading(places: tuple[int, ...], sentence: Sentence, after: str) -> bool:
