@@ -8,18 +8,18 @@ counts. That needs only NumPy, and gives one answer in every process and thread.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from features.arrays import Array, Rows, Strings, indices
-from features.notes.stems import plain, stem
 
 if TYPE_CHECKING:
     from features.literature.survey import GeneSentence
 
 WORD = re.compile(r"[^\W\d_]{3,}")
+STEM = 8  # letters
 DIMENSIONS = 96
 EPOCHS = 25
 NEGATIVE = 5  # noise words for each real one
@@ -100,14 +100,8 @@ class SentenceVectors:
             vector += RATE * surprise @ outputs
         return vector / (np.linalg.norm(vector) or 1)
 
-    def before(self, month: int) -> Self:
-        return self._only(self.months < month)
-
-    def without_papers(self, papers: Array) -> Self:
-        """Unlink the papers' sentences from their genes. The word vectors stay as they were trained."""
-        return self._only(~np.isin(self.papers, papers) | (self.papers == 0))
-
-    def _only(self, kept: Array) -> Self:
+    def only(self, kept: Array) -> Self:
+        """Unlink the other sentences from their genes. The word vectors stay as they were trained."""
         links = self.gene_sentences
         stays = kept[links.items]
         starts = np.r_[0, np.cumsum(stays)][links.starts].astype(np.int32)
@@ -123,9 +117,5 @@ class SentenceVectors:
 
 
 def _words(text: str) -> list[str]:
-    return [_stem(word) for word in WORD.findall(text)]
-
-
-@lru_cache(100_000)
-def _stem(word: str) -> str:
-    return stem(plain(word))
+    """Saved models hold these, so they must not follow the extractor's stems, which change with its rules."""
+    return [word.removesuffix("s")[:STEM] for word in WORD.findall(text.lower())]

@@ -50,12 +50,6 @@ def survey(
     return Survey(Profiles.of(profiles()), [sentence for _, sentence in sorted(sample)])
 
 
-def literature_profiles(
-    documents: Iterable[Document], extractor: Extractor, genes: Genes, workers: Workers = ONE_PROCESS
-) -> Profiles:
-    return survey(documents, extractor, genes, workers).profiles
-
-
 def _genes_of(document: Document, genes: Genes) -> tuple[int, ...]:
     return tuple(sorted({gene for name in document.genes if (gene := genes.find(name)) is not None}))
 

@@ -23,6 +23,6 @@ def listed(phrases: str) -> list[str]:
 
 
 def fingerprint() -> str:
-    """Return a checksum of the rules and of the code that compiles them."""
+    """Return a checksum of the rules and of the code that applies them."""
     files = [*sorted(RULES.glob("*.toml")), *sorted(Path(__file__).parent.glob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
