@@ -1,8 +1,8 @@
 """Read and write the table of how often health records hold each finding, by disease and in everyone."""
 
-import csv
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,13 +22,9 @@ class Count(NamedTuple):
     patients: int
 
 
-def write_record_frequencies(counts: Iterable[Count], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        table = csv.writer(
-            stream, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_NONE, quotechar=None
-        )
-        table.writerow(Count._fields)
-        table.writerows((_cell(count.disease), _cell(count.disease_name), *count[2:]) for count in counts)
+def table_lines(counts: Iterable[Count]) -> Iterator[str]:
+    for row in chain([Count._fields], counts):
+        yield "\t".join(_cell(str(value)) for value in row) + "\n"
 
 
 def read_record_frequencies(path: Path, ontology: Ontology) -> Profiles:

@@ -1,0 +1,65 @@
+"""`ranker data frequencies`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from features.errors import InputError
+
+if TYPE_CHECKING:
+    from features.readers.record_frequencies import Count
+
+commands = typer.Typer()
+
+OARD_ADDRESS = "https://rare.cohd.io/api"
+
+
+@commands.command()
+def frequencies(
+    output: Annotated[Path, typer.Option(metavar="TABLE", help="The TSV file to write.")],
+    cohort: Annotated[
+        Path | None,
+        typer.Argument(metavar="[COHORT]", help="Your cases, the diagnosed ones with a `disease`."),
+    ] = None,
+    fewest: Annotated[int, typer.Option(min=1, metavar="N", help="Leave out counts of fewer patients.")] = 5,
+    model: Annotated[str | None, typer.Option(metavar="M", help="The model whose ontology to use.")] = None,
+    oard: Annotated[bool, typer.Option("--oard", help="Download OARD's counts, in place of COHORT.")] = False,
+    address: Annotated[str, typer.Option(metavar="URL", help="OARD's API.")] = OARD_ADDRESS,
+    dataset: Annotated[int, typer.Option(min=1, metavar="N", help="OARD's data set.")] = 2,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for a silent server.")] = 60,
+) -> None:
+    """Make a table of how often health records hold each finding, for PhenoSS."""
+    if oard == (cohort is not None):
+        raise InputError("Give either a cohort of your own, or --oard.")
+
+    from features.readers.record_frequencies import EVERYONE, table_lines
+    from ranker.cli.results import _destination, check_output, say
+
+    check_output(output, inputs=[str(cohort)] if cohort else [])
+    counts = _counted(cohort, fewest, model) if cohort else _downloaded(address, dataset, timeout)
+    with _destination(output) as out:
+        out.writelines(table_lines(counts))
+    diseases = {count.disease for count in counts} - {EVERYONE}
+    say(f"Diseases: {len(diseases):,}. Counts: {len(counts):,}. Next: `ranker data import {output}`.")
+
+
+def _counted(cohort: Path, fewest: int, model: str | None) -> "list[Count]":
+    from features.data.cohort_frequencies import cohort_counts
+    from ranker.api import Ranker
+    from ranker.cli.patients import read_patients
+
+    ranker = Ranker.load(model)
+    patients = ((case.disease, patient.observed) for case, patient in read_patients(cohort, ranker))
+    return list(cohort_counts(patients, ranker.model.knowledge.ontology, fewest))
+
+
+def _downloaded(address: str, dataset: int, timeout: float) -> "list[Count]":
+    from features.data.download import Downloader
+    from features.data.oard import oard_counts
+    from ranker.cli.progress import with_progress
+
+    downloader = Downloader(timeout, lambda *_: None)
+    return list(
+        oard_counts(address, dataset, downloader, lambda rows: with_progress(rows, "Diseases", len(rows)))
+    )
