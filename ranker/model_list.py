@@ -1,15 +1,17 @@
-"""The models that there are: in MLflow, promoted, and built in."""
+"""The models that there are: in MLflow, in ranker's home, and built in."""
 
 from datetime import datetime
 
 from features.errors import InputError
+from features.home import data_home
 from ranker.models import BUILT_IN
 from training.mlflow_store import connect, store_exists
-from training.model import read_manifest
-from training.promoted import models_home, promoted_folder, promotions
+from training.model import MANIFEST, read_manifest
+from training.promoted import promoted_folder, promoted_home, promotions
 from training.registry import ID_TAG, model_runs, versions
 
-COLUMNS = ("", "model", "run", "version", "made", "HPO", "all@10", "list@10", "promoted")
+HPO = "hpo_annotations"
+COLUMNS = ("", "model", "name", "version", "made", "HPO", "all@10", "list@10", "promoted")
 
 
 def model_rows() -> tuple[list[list[str]], list[str]]:
@@ -19,15 +21,17 @@ def model_rows() -> tuple[list[list[str]], list[str]]:
         models = _logged() if store_exists() else {}
     except InputError as error:
         models, warnings = {}, [str(error)]
+    for path in (*data_home().glob(f"models/*/{MANIFEST}"), *promoted_home().glob(f"*/{MANIFEST}")):
+        try:
+            manifest = read_manifest(path.parent)
+        except InputError as error:
+            warnings.append(str(error))
+            continue
+        stated = {"name": manifest.name, "made": manifest.created, "HPO": manifest.releases.get(HPO, "")}
+        models[manifest.id] = {"model": manifest.id, **stated} | models.get(manifest.id, {})
     for entry in promotions():
-        if (folder := models_home() / entry["folder"]).exists():
-            row = models.setdefault(entry["id"], {"model": entry["id"]})
-            row["promoted"] = f"{entry['promoted']}, {entry['evidence']}"
-            try:
-                manifest = read_manifest(folder)
-                row |= {"made": row.get("made", manifest.created), "HPO": manifest.releases.get("hpo", "")}
-            except InputError as error:
-                warnings.append(str(error))
+        if entry["id"] in models:
+            models[entry["id"]]["promoted"] = f"{entry['promoted']}, {entry['evidence']}"
     models[BUILT_IN] = {"model": BUILT_IN}
     in_use = promoted_folder()
     models.setdefault(name := in_use.name if in_use else BUILT_IN, {"model": name})[""] = "*"
@@ -43,10 +47,10 @@ def _logged() -> dict[str, dict[str, str]]:
             id, metrics = run.data.tags.get(ID_TAG, run.info.run_id), run.data.metrics
             models[id] = {
                 "model": id,
-                "run": run.info.run_name,
+                "name": run.info.run_name,
                 "version": version_of.get(id, ""),
                 "made": datetime.fromtimestamp(run.info.start_time / 1000).isoformat(" ", "minutes"),
-                "HPO": run.data.params.get("release/hpo", ""),
+                "HPO": run.data.params.get(f"release/{HPO}", ""),
             }
             for protocol in ("all", "list"):
                 if (recall := metrics.get(f"{protocol}/recall_at_10")) is not None:

@@ -11,6 +11,7 @@ from features.case import Case
 from features.layout import aligned
 from features.solved_cases import solve
 from ranker.api import Ranker
+from training.evaluation import has_seen
 from training.model import Model
 from training.report import Outcomes, measure
 from training.report.figures import AT, CUTOFFS, MethodFigures
@@ -93,10 +94,7 @@ def try_candidate(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> 
 
 def _has_seen(model: Model, case: Case) -> bool:
     solved, _ = solve([case], model.knowledge.ontology, model.knowledge.genes, private=True)
-    return any(
-        one.fingerprint in model.seen.fingerprints or (one.paper and one.paper in model.seen.papers)
-        for one in solved
-    )
+    return bool(has_seen(model, solved).any())
 
 
 def _rank(ranker: Ranker, case: Case) -> int | None:

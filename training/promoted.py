@@ -9,12 +9,12 @@ from features.home import data_home
 FORMAT = 1
 
 
-def models_home() -> Path:
-    return data_home() / "models"
+def promoted_home() -> Path:
+    return data_home() / "promoted"
 
 
 def promotions_file() -> Path:
-    return models_home() / "promoted.json"
+    return promoted_home() / "promotions.json"
 
 
 def promotions() -> list[dict[str, Any]]:
@@ -29,4 +29,4 @@ def promotions() -> list[dict[str, Any]]:
 def promoted_folder(back: int = 0) -> Path | None:
     """Return the promoted model's folder, or an earlier one's. Another model always has another path."""
     entries = promotions()
-    return models_home() / entries[-1 - back]["folder"] if len(entries) > back else None
+    return promoted_home() / entries[-1 - back]["folder"] if len(entries) > back else None

@@ -1,7 +1,7 @@
 """Make a model the one that scoring uses, and take that back.
 
 A promoted model is copied into ranker's home, so it depends neither on the working directory nor on MLflow.
-Replacing promoted.json is the one step that takes effect; MLflow's alias follows it.
+Replacing promotions.json is the one step that takes effect; MLflow's alias follows it.
 """
 
 import shutil
@@ -13,7 +13,7 @@ from features.durable import flush, sole_writer, write_record
 from features.errors import InputError
 from training.mlflow_store import connect, store_exists
 from training.model import MANIFEST, Manifest, open_model, read_manifest, verify_model
-from training.promoted import FORMAT, models_home, promoted_folder, promotions, promotions_file
+from training.promoted import FORMAT, promoted_folder, promoted_home, promotions, promotions_file
 from training.registry import ALIAS, ID_TAG, model_runs, point_alias, register
 from training.tracking import log_model
 
@@ -23,7 +23,7 @@ KEPT = 6  # promoted models that stay on the disk
 def promote(folder: Path, *, replacing: Path | None, evidence: str) -> tuple[str, list[str]]:
     """Promote a model over the one it was compared with, and return its registry version and any warnings."""
     manifest = read_manifest(folder)
-    with sole_writer(models_home()) as work:
+    with sole_writer(promoted_home()) as work:
         current = promoted_folder()
         if current != replacing:
             raise InputError(
@@ -45,12 +45,12 @@ def promote(folder: Path, *, replacing: Path | None, evidence: str) -> tuple[str
 
 def undo() -> tuple[Path | None, list[str]]:
     """Go back to the model before, and return its folder (none for the built-in one) and any warnings."""
-    with sole_writer(models_home()):
+    with sole_writer(promoted_home()):
         entries = promotions()
         if not entries:
             raise InputError("No model is promoted, so there is nothing to undo.")
         if entries[:-1]:
-            earlier = models_home() / entries[-2]["folder"]
+            earlier = promoted_home() / entries[-2]["folder"]
             if not earlier.exists():
                 raise InputError(f"Only the last {KEPT} models are kept. Promote {entries[-2]['id']} afresh.")
             open_model(earlier)
@@ -60,7 +60,7 @@ def undo() -> tuple[Path | None, list[str]]:
 
 def _copy(folder: Path, manifest: Manifest, work: Path) -> Path:
     """Copy only the model's own files, and check the copy."""
-    place = models_home() / Path(manifest.id).name
+    place = promoted_home() / Path(manifest.id).name
     try:
         verify_model(place)
     except InputError:
@@ -86,8 +86,8 @@ def _version(folder: Path, manifest: Manifest, evidence: str) -> str:
 def _record(entries: list[dict[str, Any]], keep: Path | None) -> None:
     """The model that is replaced stays on the disk, for whatever is still scoring with it."""
     write_record(promotions_file(), FORMAT, {"promotions": entries})
-    wanted = {keep, *(models_home() / entry["folder"] for entry in entries[-KEPT:])}
-    for manifest in models_home().glob(f"*/{MANIFEST}"):
+    wanted = {keep, *(promoted_home() / entry["folder"] for entry in entries[-KEPT:])}
+    for manifest in promoted_home().glob(f"*/{MANIFEST}"):
         if manifest.parent not in wanted:
             shutil.rmtree(manifest.parent, ignore_errors=True)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from features.errors import InputError
-from features.home import cached_folder
+from features.home import cached_folder, data_home
 from training.mlflow_store import EXPERIMENT, connect, local_path, store_exists, store_name
 
 if TYPE_CHECKING:
@@ -20,10 +20,17 @@ MODEL_TAG = "model_folder"  # on a run: "logged", or "withheld" from a remote se
 
 
 def resolve_model(name: str | Path) -> Path:
-    """Return a model's folder on this machine. MLflow is imported only if the name is not a folder's."""
+    """Return a model's folder on this machine. MLflow is asked only for what ranker's home lacks."""
     folder = Path(name).expanduser()
     if folder.is_dir():
         return folder
+    for manifest in (
+        *data_home().glob("promoted/*/manifest.json"),
+        *data_home().glob("models/*/manifest.json"),
+    ):
+        # Every model keeps its arrays in a folder that is named by its id.
+        if str(name) in (manifest.parent.name, *(path.name for path in manifest.parent.glob("?" * 12))):
+            return manifest.parent
     if isinstance(name, str) and store_exists():
         with connect() as client:
             if run := _find_run(client, name):

@@ -74,7 +74,12 @@ def log_model(folder: Path, manifest: "Manifest") -> LoggedRun:
     params = {"recipe": manifest.recipe, "seed": manifest.seed}
     params |= {f"release/{source}": release for source, release in manifest.releases.items()}
     return log_run(
-        params, {ID_TAG: manifest.id}, None, folder, model_holds_patients=manifest.holds_patient_data
+        params,
+        {ID_TAG: manifest.id},
+        None,
+        folder,
+        name=manifest.name,
+        model_holds_patients=manifest.holds_patient_data,
     )
 
 

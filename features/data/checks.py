@@ -17,7 +17,6 @@ from features.readers.articles import read_articles
 from features.readers.assertions import read_assertions
 from features.readers.cada import read_cada
 from features.readers.cases import read_cases
-from features.readers.columns import read_columns
 from features.readers.corpus import read_corpus
 from features.readers.g2p import read_g2p
 from features.readers.gene2pubmed import read_gene2pubmed
@@ -26,8 +25,10 @@ from features.readers.graph import read_go, read_goa, read_interactions, read_re
 from features.readers.hgnc import read_genes
 from features.readers.hpoa import read_annotations, read_gene_links
 from features.readers.icd10 import read_icd10_map
+from features.readers.mondo import read_mondo
 from features.readers.obo import read_ontology
 from features.readers.orphanet import read_orphanet
+from features.readers.record_frequencies import read_record_frequencies
 
 Vocabulary = tuple[Ontology, Genes]
 MOST_BROKEN = 0.01  # of a published collection's cases
@@ -98,7 +99,8 @@ class Checker:
             Kind.DOCUMENTS: lambda: _count(read_corpus(path)),
             Kind.GENE2PUBMED: lambda: len(read_gene2pubmed(path).pmids),
             Kind.PUBMED: lambda: _count(read_articles(path)),
-            Kind.MONDO: lambda: _count(read_columns(path, ("subject_id", "object_id"))),
+            Kind.MONDO: lambda: len(read_mondo(path)),
+            Kind.RECORD_FREQUENCIES: lambda: len(read_record_frequencies(path, self.ontology).term),
             Kind.PMC: lambda: _count(read_articles(path)),
         }
         return counters[kind](), []

@@ -210,7 +210,7 @@ SOURCES = {
     Kind.RECORD_FREQUENCIES: Source(
         "Frequencies in health records",
         "as you obtained them",
-        opening=r"concept_pair_count|concept_frequency",
+        opening=r"\bpatients_with_term\b",
     ),
     Kind.LAB_ASSERTIONS: Source("Your gene-term assertions", "yours", many=True, private=True),
     Kind.LAB_CASES: Source("Your solved cases", "yours; patient data", private=True),

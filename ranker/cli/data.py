@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from features.errors import InputError
+from ranker.cli import frequencies
+
 if TYPE_CHECKING:
     from features.data import Kind
     from features.data.checks import Vocabulary
     from features.data.receipts import Receipt
 
 commands = typer.Typer(help="Fetch, import and list the knowledge that training uses.", no_args_is_help=True)
+commands.add_typer(frequencies.commands)
 
 MOST_LISTED = 20
 NEXT_STEP = "No model changes until you run `ranker train` or `ranker model refresh`."
@@ -35,7 +39,6 @@ def import_(
     Each file is checked before it replaces anything, and importing it twice changes nothing.
     """
     from features.data.importing import import_files
-    from features.errors import InputError
 
     with _progress() as bar:
         receipts = import_files(
@@ -85,7 +88,6 @@ def update(
     from features.data import update as updating
     from features.data.download import Downloader
     from features.data.kinds import REQUIRED, SOURCES
-    from features.errors import InputError
 
     published = [kind for kind, source in SOURCES.items() if source.addresses]
     if unpublished := _kinds(only or []) - set(published):
@@ -121,7 +123,6 @@ def status(
 
     from features.data import DataFolder
     from features.data.status import remarks, status_rows
-    from features.errors import InputError
     from features.layout import aligned
 
     data = DataFolder.open()
@@ -150,7 +151,6 @@ def remove(
     from features.data import Kind
     from features.data.kinds import SOURCES
     from features.data.removing import remove_cases, remove_files
-    from features.errors import InputError
 
     chosen = _kind(kind)
     if case and chosen != Kind.LAB_CASES:
@@ -168,7 +168,6 @@ def remove(
 
 def _kind(name: str) -> "Kind":
     from features.data import Kind
-    from features.errors import InputError
 
     try:
         return Kind(name.lower().replace("-", "_")) if name.lower() != "hpo" else Kind.HPO_ONTOLOGY
@@ -184,9 +183,10 @@ def _kinds(names: Sequence[str]) -> set["Kind"]:
 
 
 def _built_in() -> "Vocabulary":
-    from features.errors import InputError
+    from ranker.models import BUILT_IN, load_model
 
-    raise InputError("Import HPO and HGNC first.")
+    knowledge = load_model(BUILT_IN).knowledge
+    return knowledge.ontology, knowledge.genes
 
 
 def _show(receipts: Sequence["Receipt"]) -> list["Receipt"]:

@@ -1,6 +1,7 @@
 """`ranker model`: the monthly cycle of refreshing, promoting and reanalysing."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,10 +13,13 @@ from ranker.cli.workers import Jobs, Scheduler
 
 if TYPE_CHECKING:
     from features.case import Case
+    from features.library import Library
+    from training.model import Model
 
 commands = typer.Typer(help="List, refresh, promote and compare models.", no_args_is_help=True)
 
 MODEL_HELP = "A folder, an MLflow run, version or alias, or built-in."
+ModelOption = Annotated[str | None, typer.Option(metavar="M", help=f"{MODEL_HELP} Else the one in use.")]
 
 
 class Format(StrEnum):
@@ -76,6 +80,47 @@ def promote(
     version, warnings = promotion.promote(candidate.model.folder, replacing=replacing, evidence=evidence)
     typer.echo(f"Model {id} is promoted, as version {version} in MLflow. `ranker model undo` goes back.")
     _warn(warnings)
+
+
+@commands.command()
+def refresh(
+    model: ModelOption = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The new model's folder. Else one in ranker's home.")
+    ] = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Make a new model from the imported knowledge and a model's own forest, without training."""
+    from features.home import data_home
+    from training.model import save_model
+    from training.renewal import refreshed
+
+    contents, manifest = refreshed(*_with_library(model, output, jobs, scheduler))
+    folder = output or data_home() / "models" / f"refreshed-{datetime.now():%Y%m%d-%H%M%S}"
+    save_model(contents, manifest, folder)
+    typer.echo(folder)
+    if manifest.holds_patient_data:
+        typer.echo(
+            "This model holds your patients' cases. `ranker model export` makes one to share.", err=True
+        )
+    typer.echo(f"To use it: ranker model promote {folder} --cases HELD_OUT", err=True)
+
+
+@commands.command()
+def export(
+    output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to share.")],
+    model: ModelOption = None,
+) -> None:
+    """Make a model that holds no individual case, from a model's forest and the imported knowledge.
+
+    Your cases enter only as term weights, and only for genes that three or more of your patients share.
+    """
+    from training.model import save_model
+    from training.renewal import exported
+
+    save_model(*exported(*_with_library(model, output, 1, None)), output)
+    typer.echo(output)
 
 
 @commands.command()
@@ -145,6 +190,33 @@ def diff(
     if failed:
         say(f"{failed:,} could not be reanalysed.")
         raise typer.Exit(1)
+
+
+def _with_library(
+    name: str | None, output: Path | None, jobs: int, scheduler: str | None
+) -> tuple["Model", "Library"]:
+    from features.parallel import Workers
+    from ranker.libraries import local_library
+    from ranker.models import load_model
+    from training.model import check_output
+    from training.promoted import promoted_home
+
+    model = load_model(name)
+    if output:
+        check_output(output)
+        if output.resolve() == model.folder.resolve() or output.resolve().is_relative_to(
+            promoted_home().resolve()
+        ):
+            raise InputError(f"{output} holds a model that this would replace. Give --output another folder.")
+    library = local_library(workers=Workers(jobs, scheduler))
+    _warn([f"Left out for {reason}: {count}" for reason, count in library.left_out.items()])
+    if lost := sorted(model.manifest.releases.keys() - library.releases.keys()):
+        _warn(
+            [
+                f"The new model lacks {', '.join(lost)}, which the old one had. `ranker data update` fetches sources."
+            ]
+        )
+    return model, library
 
 
 def _solved_cases(paths: Sequence[Path] | None) -> Iterator["Case"]:
