@@ -54,10 +54,10 @@ def unpacked(stream: BinaryIO, name: str, *, limit: int | None = None) -> Iterat
 
 
 @contextmanager
-def decoded(stream: BinaryIO, name: str) -> Iterator[TextIO]:
+def decoded(stream: BinaryIO, name: str, *, errors: str = "strict") -> Iterator[TextIO]:
     """Read a stream as UTF-8, with any line ends."""
     try:
-        yield io.TextIOWrapper(stream, encoding="utf-8-sig")
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
     except UnicodeDecodeError:
         raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
 

@@ -26,6 +26,7 @@ class Job:
     """What to do with each case. It is small, since it travels to every worker."""
 
     model: Path
+    model_id: str
     pipeline: str | None
     format: str
     method: str | None
@@ -34,6 +35,7 @@ class Job:
     strict: bool
     diseases: bool
     explain: bool
+    laboratory_cases: bool
 
 
 class Scored(NamedTuple):
@@ -55,13 +57,17 @@ def score_cases(
 
 
 def _score_chunk(job: Job, cases: list[Case | BrokenCase]) -> list[Scored | BrokenCase]:
-    ranker = _worker_ranker(job.model, job.pipeline)
+    ranker = _worker_ranker(job.model, job.model_id, job.pipeline)
     return [_score(ranker, job, case) for case in cases]
 
 
 @lru_cache(maxsize=1)
-def _worker_ranker(model: Path, pipeline: str | None) -> Ranker:
-    return Ranker.load(model, pipeline=pipeline)
+def _worker_ranker(model: Path, model_id: str, pipeline: str | None) -> Ranker:
+    """A cluster's workers outlive a run, and a model's folder can be trained anew, so the id is checked."""
+    ranker = Ranker.load(model, pipeline=pipeline)
+    if ranker.stamp.model_id != model_id:
+        raise InputError(f"A worker finds another model in {model}. Give all the same one, and run again.")
+    return ranker
 
 
 @lru_cache(maxsize=4)
@@ -83,6 +89,7 @@ def _score(ranker: Ranker, job: Job, case: Case | BrokenCase) -> Scored | Broken
             strict=job.strict,
             diseases=job.diseases,
             explain=job.explain,
+            laboratory_cases=job.laboratory_cases,
         )
     except InputError as error:
         return BrokenCase(f"case {quoted(case.id)}", str(error))

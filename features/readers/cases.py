@@ -137,7 +137,9 @@ class _Reader:
 
             yield from cases_from_workbook(stream, name, _stem(name), answers=self.answers)
         else:
-            with decoded(stream, name) as text:
+            # A stray byte then breaks its own line, not the whole batch.
+            errors = "surrogateescape" if suffix in JSON_LINES else "strict"
+            with decoded(stream, name, errors=errors) as text:
                 yield from self.text(text, name, suffix)
 
     def text(self, text: TextIO, name: str, suffix: str) -> Cases:

@@ -14,6 +14,8 @@ def parse_json(text: str | bytes) -> Any:
     # Looking for a repeated key doubles the time, so it is done only for the cases that people type.
     typed = b'"hpo"' in text if isinstance(text, bytes) else '"hpo"' in text
     try:
+        if isinstance(text, str) and not text.isascii():
+            text.encode()  # fails on the bytes that decoding had to escape
         return json.loads(text, object_pairs_hook=_without_repeats if typed else None)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
@@ -26,8 +28,10 @@ def parse_json(text: str | bytes) -> Any:
         raise InputError(TOO_DEEP) from None
     except InputError:
         raise
+    except UnicodeError:
+        raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
     except ValueError as error:
-        raise InputError(f"Not valid JSON in UTF-8: {error}.") from None
+        raise InputError(f"Not valid JSON: {error}.") from None
 
 
 def parse_yaml(text: str) -> list[Any]:

@@ -54,7 +54,7 @@ def write_results(
     try:
         document = _document(tally.watch(chain(first, outcomes)), format, stamp, many)
         if opening := next(document, ""):
-            with _destination(output) as out:
+            with destination(output) as out:
                 out.writelines(chain([opening], document))
     finally:
         tally.report(many)
@@ -88,7 +88,7 @@ def _document(
 
 
 @contextmanager
-def _destination(output: Path | None) -> Iterator[TextIO]:
+def destination(output: Path | None) -> Iterator[TextIO]:
     """A file is replaced only by a whole result, so an interrupted run leaves the last one in place."""
     if output is None or str(output) == "-":
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]

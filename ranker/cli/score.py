@@ -66,6 +66,9 @@ def score(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the evidence for the leading genes.")
     ] = False,
+    laboratory_cases: Annotated[
+        bool, typer.Option("--laboratory-cases", help="Let the evidence name your own similar patients.")
+    ] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Refuse an ambiguous or unknown term or gene.")
     ] = False,
@@ -121,6 +124,7 @@ def score(
     ranker = Ranker.load(model, pipeline=pipeline)
     job = Job(
         ranker.model.folder.absolute(),
+        ranker.stamp.model_id,
         pipeline,
         format.value,
         ranker.model.method(method),
@@ -129,6 +133,7 @@ def score(
         strict,
         diseases,
         explain or format == Format.HTML,
+        laboratory_cases,
     )
     stream: Iterator[Case | BrokenCase]
     if cases is None:

@@ -7,6 +7,7 @@ from features.layout import aligned
 from features.ledger import Fate
 from features.ontology import Ontology
 from features.typed_text import visible
+from ranker.explanations.wording import as_text, counted, percent
 from ranker.result import RankedGene, Result, Stamp, Standing
 
 WIDTH = 110
@@ -17,11 +18,9 @@ def result_table(result: Result, ontology: Ontology) -> str:
     parts = [_heading(result, ontology), _genes(result) if result.diseases is None else _diseases(result)]
     if result.none_of_these is not None and result.diseases is None:
         parts.append(
-            f"* On the shortlist. Probability that none is the cause: {_percent(result.none_of_these)}."
+            f"* On the shortlist. Probability that none is the cause: {percent(result.none_of_these)}."
         )
     if result.explanation:
-        from ranker.explanations import as_text
-
         parts.append(as_text(result.explanation).rstrip())
     return "\n\n".join(parts) + "\n"
 
@@ -32,7 +31,7 @@ def stamp_line(stamp: Stamp) -> str:
 
 def _heading(result: Result, ontology: Ontology) -> str:
     listed = any(entry.kind == "gene" for entry in result.ledger)
-    genes = f"{result.genes_ranked:,} {'candidate genes' if listed else 'genes, genome-wide'}"
+    genes = counted(result.genes_ranked, "candidate gene") if listed else f"all {result.genes_ranked:,} genes"
     lines = [f"Case {visible(result.case)}: {genes}, ranked by {result.method}"]
     for kind in ("observed", "excluded"):
         used = (e for e in result.ledger if e.kind == kind and e.fate in (Fate.USED, Fate.REMAPPED))
@@ -57,7 +56,7 @@ def _gene_cells(row: RankedGene) -> Iterator[str]:
     yield str(row.rank or "")
     yield row.gene or _short(row.given)
     yield "" if row.score is None else f"{row.score:.3f}"
-    yield "" if row.probability is None else _percent(row.probability)
+    yield "" if row.probability is None else percent(row.probability)
     yield "*" if row.shortlisted else ""
     yield f"{_short(row.disease_name)} ({row.disease})" if row.disease else ""
     notes = [] if row.standing == Standing.RANKED else [row.standing.value]
@@ -74,7 +73,3 @@ def _diseases(result: Result) -> str:
 
 def _short(text: str) -> str:
     return visible(text if len(text) <= NAME_WIDTH else f"{text[: NAME_WIDTH - 3]}...")
-
-
-def _percent(probability: float) -> str:
-    return "<0.1%" if probability < 0.001 else ">99.9%" if probability > 0.999 else f"{probability:.1%}"

@@ -9,7 +9,7 @@ GENE_COLUMNS = (
     *("case", "rank", "gene", "score", "fractional_rank", "probability", "shortlisted", "standing"),
     *("given", "hgnc_id", "disease", "disease_name"),
 )
-DISEASE_COLUMNS = ("case", "rank", "disease", "disease_name", "score", "gene")
+DISEASE_COLUMNS = ("case", "rank", "disease", "disease_name", "score", "gene", "other_ids")
 STAMP_COLUMNS = ("version", "model_id", "hpo_release")
 
 
@@ -32,7 +32,8 @@ def tsv_rows(result: Result) -> str:
     stamp = "\t".join(cell(getattr(result.stamp, name)) for name in STAMP_COLUMNS)
     if result.diseases is not None:
         return "".join(
-            f"{case}\t{row.rank}\t{cell(row.id)}\t{cell(row.name)}\t{row.score!r}\t{';'.join(row.genes)}\t{stamp}\n"
+            f"{case}\t{row.rank}\t{cell(row.id)}\t{cell(row.name)}\t{row.score!r}\t{';'.join(row.genes)}"
+            f"\t{cell(';'.join(row.other_ids))}\t{stamp}\n"
             for row in result.diseases
         )
     subscores = "\t%.6g" * len(result.subscore_names)
