@@ -46,7 +46,6 @@ class Extractor:
         *,
         pipeline: str | None = None,
         nested: bool = False,
-        embeddings: bool = False,
     ) -> Self:
         """`pipeline` names a spaCy model. `nested` also reports the names that lie inside longer ones."""
         return cls(compiled_folder(ontology), pipeline, nested)

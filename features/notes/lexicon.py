@@ -172,12 +172,9 @@ def _names(
     if concepts:
         yield concepts, name
     kinds = {word.kind for word in meant if not optional.issuperset(word.concepts)}
-    if (
-        kinds >= {THING, QUALITY}
-        and concepts & optional
-        and trust in (LABEL, EXACT)
-        and ("abnorm" not in concepts or "morpholog" in concepts)
-    ):
+    # "Abnormal protein" would say too little to mean a level in the blood.
+    is_vague = {"abnormal", "abnormality"}.intersection(name.forms) and "morphology" not in name.forms
+    if concepts & optional and kinds >= {THING, QUALITY} and trust in (LABEL, EXACT) and not is_vague:
         yield concepts - optional, name._replace(trust=DERIVED)
 
 
@@ -195,7 +192,7 @@ def _near(names: dict[frozenset[str], list[Name]], vocabulary: Vocabulary) -> di
             swaps.update(
                 {a ^ b for a, b in combinations(wordings, 2) if len(a) == len(b) > 1 and len(a ^ b) == 2}
             )
-    near = defaultdict(set)
+    near: dict[str, set[str]] = defaultdict(set)
     never = set(vocabulary.concepts_of(rules("words")["never_near"]))
     for pair, count in swaps.items():
         for concept in pair:

@@ -41,12 +41,12 @@ class Matcher:
         words, sites, trees, present = sentence.words, sentence.sites, self._trees, places.keys()
         matches: list[Match] = []
         # Each step is a branch of the tree, its concept, and what was placed above it: the words used, those
-        # of them whose head was used, the first and last of them, and how many were guessed or in the heading.
+        # of them whose head was used, the first and last of them, and whether any was guessed or headed.
         steps = []
         for concept in self._rows.keys() & present:
             if concept not in trees:
                 trees[concept] = json.loads(self._filed[self._rows[concept]])
-            steps.append((trees[concept], concept, 0, 0, NOWHERE, -1, False, 0))
+            steps.append((trees[concept], concept, 0, 0, NOWHERE, -1, False, False))
         for branch, concept, used, heads, first, last, guessed, headed in steps:
             further, names = branch.keys() & present, branch.get("")
             if not (further or names):
@@ -54,7 +54,7 @@ class Matcher:
             options = places[concept]
             if used and len(options) > 2:
                 options = sorted(options, key=lambda place: abs(2 * place - first - last))[:2]
-            placed = [(used, heads, first, last, guessed, headed + 1)] if concept in sites else []
+            placed = [(used, heads, first, last, guessed, True)] if concept in sites else []
             for place in options:
                 low, high = place if place < first else first, place if place > last else last
                 own, bit = words[place].concepts, 1 << place
@@ -74,14 +74,15 @@ class Matcher:
 
 
 def _match(
-    names: list[Any], sentence: Sentence, used: int, first: int, last: int, guessed: bool, headed: int
+    names: list[Any], sentence: Sentence, used: int, first: int, last: int, guessed: bool, headed: bool
 ) -> Match | None:
     words, kinds = sentence.words, sentence.kinds
     usual, by_wording, is_list, size = names
     if size == 1:
         return None if guessed else _one_word(usual, by_wording, first, words[first])
     fit = bond_of(kinds[first : last + 1], used >> first, is_list)
-    if not fit or (guessed and fit[0]):
+    # An article is not the "A" of "hemoglobin A".
+    if not fit or (guessed and fit[0]) or words[first].form == "a":
         return None
     bond, not_before, not_after = fit
     after = kinds[last + 1 :].lstrip(UNSPOKEN)[:1] or STOP

@@ -18,11 +18,15 @@ REACH = 70  # characters from a measure to its value
 NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 SCORE = re.compile(
     rf"(?P<sign>[-+]) ?(?P<signed>{NUMBER}) ?(?:sds?|s\.d|z|standard dev)"
-    rf"|\b(?:z|sds|sd(?=[ :=]*[-+]))(?:[- ]score)?[ :=(<>]*(?:of |is |was )?(?P<z>[-+]? ?{NUMBER})(?! ?(?:cm|kg))"
+    rf"|\b(?:z|sds|sd(?=[ :=]*[-+]))(?:[- ]score)?[ :=(<>]*"
+    rf"(?:of |is |was )?(?P<z>[-+]? ?{NUMBER})(?! ?(?:cm|kg))"
     rf"|(?P<size>{NUMBER}) ?(?:sds?|standard deviations?) (?P<side>below|above)"
-    r"|(?P<bound>[<≤>≥]|below|under|less than|above|over|greater than|more than)?[ =]*(?:the )?"
-    rf"(?:(?<![\d.-])(?P<centile>{NUMBER})(?:st|nd|rd|th)?[ -]?(?:%|p(?:er)?c|cent[i]|%?ile)|\bp(?P<p>\d\d?)\b)"
+    r"|(?:(?P<below>[<≤]|below|under|less than)|(?P<above>[>≥]|above|over|greater than|more than))?"
+    r"[ =]*(?:the )?"
+    rf"(?:(?<![\d.-])(?P<centile>{NUMBER})(?:st|nd|rd|th)?[ -]?(?:%|perc|centi|ile)"
+    r"|\bp(?P<p>\d\d?)\b)"
 )
+LISTED = re.compile(r",? ?(?:and |/)?")
 DIGIT = re.compile(r"\d")
 AGE = re.compile(r"year|month|current|now")
 BIRTH = re.compile(r"\b(?:birth|born|deliver)")
@@ -57,42 +61,37 @@ def _measures() -> tuple[re.Pattern[str], list[dict[str, Any]]]:
 def _growth(written: str) -> Iterator[tuple[int, int, str]]:
     pattern, measures = _measures()
     named = list(pattern.finditer(written))
-    for name, following in zip(named, [*named[1:], None], strict=False):
-        measure = measures[(name.lastindex or 1) - 1]
-        score = SCORE.search(
-            written, name.end(), min(following.start() if following else len(written), name.end() + REACH)
-        )
-        if score and (side := _side(score)) in measure:
-            at_birth = (
-                BIRTH.search(written, 0, score.start())
-                and not AGE.search(written)
-                and f"{side}_at_birth" in measure
-            )
-            yield name.start(), score.end(), measure[f"{side}_at_birth" if at_birth else side]
+    waiting: list[re.Match[str]] = []
+    for name, end in zip(named, [*(name.start() for name in named[1:]), len(written)], strict=False):
+        waiting.append(name)
+        if LISTED.fullmatch(written, name.end(), end):
+            continue
+        score = SCORE.search(written, name.end(), min(end, name.end() + REACH))
+        # "Height and weight below the 3rd centile" share a score. Given values of their own, they do not.
+        if score and (
+            len(waiting) == 1
+            or not ("respectively" in written or DIGIT.search(written, name.end(), score.start()))
+        ):
+            at_birth = BIRTH.search(written, 0, score.start()) and not AGE.search(written)
+            for each in waiting:
+                measure, side = measures[(each.lastindex or 1) - 1], _side(score)
+                if side in measure:
+                    yield (
+                        each.start(),
+                        score.end(),
+                        (at_birth and measure.get(f"{side}_at_birth")) or measure[side],
+                    )
+        waiting = []
 
 
 def _side(score: re.Match[str]) -> str | None:
     if centile := score["centile"] or score["p"]:
-        bound = score["bound"] or ""
-        below, above = (
-            bound.startswith(("<", "≤", "b", "u", "l")),
-            bound.startswith((">", "≥", "a", "o", "g", "m")),
-        )
-        value = _number(centile) - 0.01 * below + 0.01 * above
-        if (
-            "%" in score[0]
-            and not bound
-            and "ile" not in score.string[score.end() : score.end() + 4]
-            and value > 100
-        ):
-            return None
-        return (
-            LOW
-            if value < LOWEST_CENTILE and not above
-            else HIGH
-            if value > HIGHEST_CENTILE and not below
-            else None
-        )
+        value = _number(centile)
+        if score["below"]:
+            return LOW if value <= LOWEST_CENTILE else None
+        if score["above"]:
+            return HIGH if value >= HIGHEST_CENTILE else None
+        return LOW if value < LOWEST_CENTILE else HIGH if value > HIGHEST_CENTILE else None
     if score["size"]:
         value = _number(score["size"]) * (-1 if score["side"] == "below" else 1)
     else:

@@ -10,7 +10,7 @@ from features.notes.rules import listed, rules
 from features.notes.stems import plain
 from features.notes.words import AND, COLON, COMMA, LINKS, NEWLINE, STOP, Word
 
-LONGEST = 200  # tokens; a longer run is cut, which keeps the time linear
+LONGEST = 200  # tokens; a longer run is cut, at a comma if it has one, which keeps the time linear
 LONGEST_HEADING = 8
 WRAPPED_AT = 55  # characters; a shorter line was ended on purpose
 SHORTENED = {"dr", "mr", "mrs", "ms", "prof", "fig", "vs", "e", "g", "i", "al", "approx", "ca", "st", "cf"}
@@ -44,11 +44,18 @@ def sentences(text: str, tokens: Tokens) -> Iterator[Sentence]:
             section = _section_under(text, tokens, range(first, body), heading_alone, section)
             sites = frozenset(concept for word in words[first:body] for concept in word.concepts)
         governing = section or (first < end and _relative_again(text, tokens, previous, first)) or None
-        for start in range(first, end, LONGEST):
-            cut = slice(start, min(end, start + LONGEST))
+        start = first
+        while start < end:
+            stop = (
+                end
+                if end - start <= LONGEST
+                else kinds.rfind(COMMA, start, start + LONGEST) + 1 or start + LONGEST
+            )
+            cut = slice(start, stop)
             yield Sentence(
                 words[cut], kinds[cut], starts[cut], ends[cut], sites, max(0, body - start), governing
             )
+            start = stop
         if line_ends and not heading_alone:
             sites = frozenset()
             if text.count("\n", starts[end], ends[end]) > 1:

@@ -10,6 +10,8 @@ from features.notes.rules import listed, rules
 from features.notes.stems import plain
 
 SHORTEST = 7  # shorter words lie one letter away from too many others
+# Any other exchange of letters more often makes another real word: "forkhead" is no forehead.
+SOUND_ALIKE = (frozenset("aeiouy"), frozenset("cksz"))
 
 
 class Speller:
@@ -23,8 +25,18 @@ class Speller:
                 self._by_start[form[:2]].append(form)
 
     def __call__(self, form: str) -> str:
-        if len(form) < SHORTEST or form in self._real or not form.isalpha():
+        if len(form) < SHORTEST or not form.isalpha() or form in self._real:
             return form
-        close = process.extract(form, self._by_start.get(form[:2], ()), scorer=OSA.distance, score_cutoff=1)
+        if form.endswith("ed") and (form[:-1] in self._real or form[:-2] in self._real):
+            return form
+        found = process.extract(form, self._by_start.get(form[:2], ()), scorer=OSA.distance, score_cutoff=1)
+        close = [word for word, _, _ in found if _is_slip(form, word)]
         # Two readings that differ only at the end are forms of one word; any others would be a guess.
-        return close[0][0] if len({word[: len(form) - 2] for word, _, _ in close}) == 1 else form
+        return close[0] if len({word[: len(form) - 2] for word in close}) == 1 else form
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    if len(typed) != len(word) or sorted(typed) == sorted(word):
+        return True
+    letters = next({a, b} for a, b in zip(typed, word, strict=True) if a != b)
+    return any(letters <= alike for alike in SOUND_ALIKE)

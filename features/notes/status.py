@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from features.notes.forms import Verdict, answer_after, box_before
 from features.notes.mentions import Status
 from features.notes.sentences import Sentence
-from features.notes.words import AND, BRACKET, COLON, COMMA, FILLER, MODIFIER, QUALITY, THING, UNSPOKEN, VERB
+from features.notes.words import AND, BRACKET, COMMA, FILLER, MODIFIER, QUALITY, THING, UNSPOKEN, VERB
 
 EXCLUDED, UNCERTAIN, RELATIVE = Status.EXCLUDED, Status.UNCERTAIN, Status.RELATIVE
 # What each kind of cue in cues.toml does to the findings after it, and to those before it.
@@ -20,33 +21,11 @@ BACKWARD = {
 }
 NEXT_ONLY = ("not", "absent", "doubted")
 SECTIONS = FORWARD | {"family": RELATIVE, "relative": RELATIVE}
-NO = (
-    "no",
-    "none",
-    "nil",
-    "n",
-    "-",
-    "neg",
-    "negative",
-    "absent",
-    "denied",
-    "deny",
-    "never",
-    "false",
-    "normal",
-)
-ANSWERS = dict.fromkeys(NO, EXCLUDED) | dict.fromkeys(
-    ("?", "unknown", "unsure", "unclear", "possible"), UNCERTAIN
-)
-ANSWERS |= dict.fromkeys(("yes", "+"), Status.PRESENT)
-BOXES = {("(", "-", ")"): EXCLUDED, ("[", "-", "]"): EXCLUDED, ("[", "]"): UNCERTAIN, ("☐",): UNCERTAIN}
 # Kinds of word between a finding and a later cue: an unfinished list, a verb, a colon, or an open bracket.
 ANOTHER_CLAUSE = re.compile(r"[&,]$|,[^&]*$|v.*[^vf]|:.|^[^(]*\([^(]+$")
-ASKS = (":", "=", "(", "[", "-", "?", "|")
+OR = frozenset(("or", "nor"))
 CONTENT = (THING, QUALITY)
 REACH = 6  # words that are no finding, between a cue and a finding outside any list
-
-Verdict = tuple[Status, int]  # with the place of the cue
 
 
 def statuses(text: str, sentence: Sentence, findings: Sequence[tuple[int, ...]]) -> list[tuple[Status, str]]:
@@ -78,9 +57,11 @@ class _Clause(NamedTuple):
             return None
         kinds = self.sentence.kinds
         verdict = self.relative(first, last) if self.cues else None
-        if not verdict and kinds[last + 1 : last + 2] not in ("", COMMA, AND, THING):
-            verdict = self.answer(last)
-        if verdict or (first and kinds[first - 1] in (BRACKET, FILLER) and (verdict := self.box(first))):
+        if not verdict and kinds[last + 1 : last + 2] not in ("", COMMA, AND):
+            verdict = answer_after(self.sentence.words, last, self.taken)
+        if not verdict and first and kinds[first - 1] in (BRACKET, FILLER):
+            verdict = box_before(self.sentence.words, first, self.taken)
+        if verdict:
             return verdict
         cued = (self.cued_before(first, last) or self.cued_after(first, last)) if self.cues else None
         for place in places:
@@ -115,20 +96,32 @@ class _Clause(NamedTuple):
             if place > last:
                 if cue == "relative" and self.is_named_after(last, place):
                     return RELATIVE, place
-            elif cue in ("patient", "proband", "informs") and not self.is_relative_again(place):
+            elif self.turns_to_patient(place):
                 return None
-            elif self.sentence.words[place].form in ("deny", "denied") and self.cue(place - 1) == "relative":
-                return None
-            elif cue == "family" or (cue == "relative" and not self.is_bystander(place)):
+            elif self.is_about_relative(place, first):
                 return RELATIVE, place
         return None
 
-    def is_relative_again(self, place: int) -> bool:
-        """Say whether a pronoun or a verb carries on about a relative: "mother had fits when she was young"."""
+    def is_about_relative(self, place: int, first: int) -> bool:
+        match self.cue(place):
+            case "parental":
+                return self.is_next(place, first)
+            case "relative" if self.sentence.words[place - 1].form == "whose":
+                return COMMA + VERB not in self.sentence.kinds[place:first]
+            case "relative":
+                return not self.is_bystander(place)
+        return self.cue(place) == "family"
+
+    def turns_to_patient(self, place: int) -> bool:
         words = self.sentence.words
-        return (self.cue(place) == "patient" and words[place - 1].form in ("when", "until")) or (
-            self.cue(place) == "informs" and self.forms(place + 1, place + 2) in (["to"], ["having"])
-        )
+        match self.cue(place):
+            case "patient":  # but not in "mother had fits when she was young"
+                return words[place - 1].form not in ("when", "until")
+            case "informs":  # but not in "mother is reported to have"
+                return self.forms(place + 1, place + 2) not in (["to"], ["having"])
+            case "negation":
+                return words[place].form in ("deny", "denied") and self.cue(place - 1) == "relative"
+        return self.cue(place) == "proband" and self.forms(max(0, place - 2), place) != ["of", "the"]
 
     def is_named_after(self, last: int, place: int) -> bool:
         """Recognise "migraine in his mother" and "migraine (mother)"."""
@@ -140,29 +133,6 @@ class _Clause(NamedTuple):
         """Recognise "born to healthy parents" and "like his brother", unless "who" turns to them."""
         introduced = any(self.cue(cue) == "bystander" for cue in self.cues if place - 12 <= cue < place)
         return introduced and not {"who", "with"}.intersection(self.forms(place + 1, place + 3))
-
-    def answer(self, last: int) -> Verdict | None:
-        """Read a form's answer, as in "Seizures: no" and "Ataxia (-)"."""
-        words = self.sentence.words
-        rest = [place for place in range(last + 1, min(last + 8, len(words))) if words[place].form.strip()]
-        asked = bool(rest) and words[rest[0]].form in ASKS
-        rest = rest[asked:]
-        if not rest or rest[0] in self.taken or (status := ANSWERS.get(words[rest[0]].form)) is None:
-            return None
-        following = [words[place] for place in rest[1:]]
-        if not asked:
-            return (status, rest[0]) if words[rest[0]].form in ("yes", "no") and not following else None
-        is_next_question = any(word.kind == COLON for word in following[1:3])
-        goes_on = following and (following[0].concepts or following[0].form == "-") and not is_next_question
-        return None if goes_on else (status, rest[0])
-
-    def box(self, first: int) -> Verdict | None:
-        """Read a mark before a finding, as in "(-) ataxia" and the unticked "[ ] ataxia"."""
-        for mark, status in BOXES.items():
-            start = first - len(mark)
-            if start >= 0 and tuple(self.forms(start, first)) == mark and start - 1 not in self.taken:
-                return status, start + len(mark) // 2
-        return None
 
     def cued_before(self, first: int, last: int) -> Verdict | None:
         found = None
@@ -190,24 +160,27 @@ class _Clause(NamedTuple):
         joints = [place for place in range(cue + 1, first) if kinds[place] in (AND, COMMA)]
         if not joints:
             return self.others(cue + 1, first) <= REACH
-        if VERB in kinds[joints[0] : first] or any(
-            words[p].cue in ("patient", "proband") for p in range(joints[0], first)
-        ):
+        starts_clause = any(words[place].cue in ("patient", "proband") for place in range(joints[0], first))
+        return not (starts_clause or VERB in kinds[joints[0] : first]) and self.is_listed(cue, first, joints)
+
+    def is_listed(self, cue: int, first: int, joints: list[int]) -> bool:
+        """Say whether a finding is an item of the list that a cue opens. `joints` part the items so far."""
+        words, kinds = self.sentence.words, self.sentence.kinds
+        ends = (place for place in self.cues if place > first and self.cue(place) in ("stop", "negation"))
+        end, joint = next(ends, None), joints[-1]
+        was_closed = OR.intersection(self.forms(cue, joint))
+        if was_closed and words[joint].form == "and":
             return False
-        if words[joints[-1]].form == "and" and {"or", "nor"}.intersection(forms):
-            return False
-        end = next(
-            (place for place in self.cues if place > first and self.cue(place) in ("stop", "negation")), None
-        )
-        if {"or", "nor"}.intersection(self.forms(joints[-1], end)):
+        if OR.intersection(self.forms(joint, end)):
             return True
         # Without an "or" to hold the list together, an item that is described for itself stands apart.
-        if MODIFIER in kinds[joints[-1] : first] or {"a", "an", "with"}.intersection(
-            self.forms(joints[-1], first)
+        if (
+            was_closed
+            or MODIFIER in kinds[joint:first]
+            or {"a", "an", "with"} & set(self.forms(joint, first))
         ):
             return False
-        if any(words[place].form in ("or", "nor") for place in joints[:-1]) and kinds[joints[-1]] == COMMA:
-            return False
+        # An examiner's "no X, Y" more often notes Y than denies it.
         is_pair = kinds[cue:end].count(COMMA) == 1 == len(joints) and AND not in kinds[cue:end]
         return not (is_pair and words[cue].form == "no")
 

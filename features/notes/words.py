@@ -173,7 +173,7 @@ class Vocabulary:
                 kind = QUALITY
             elif cue:
                 # "The palate is not high" keeps its words together.
-                kind = FILLER if cue == "not" else BARRIER
+                kind = FILLER if cue in ("not", "parental") else BARRIER
             elif concepts:
                 kind = NUMERAL if concepts[-1][0].isdigit() else THING
             else:

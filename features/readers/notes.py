@@ -50,7 +50,7 @@ def _folder(folder: Path) -> Iterator[Case | BrokenCase]:
 
 
 def _stdin() -> Iterator[Case | BrokenCase]:
-    start = sys.stdin.buffer.peek(8)  # type: ignore[attr-defined]
+    start = sys.stdin.buffer.peek(8)  # type: ignore[union-attr]
     if start.removeprefix(b"\xef\xbb\xbf").startswith(b"{"):
         return read_cases("-", answers=False)
     return iter([Case("stdin", text=_text(sys.stdin.buffer, "Standard input"))])
