@@ -90,6 +90,11 @@ class Strings:
     utf8: Array
 
     @classmethod
+    def joined(cls, parts: Sequence["Strings"]) -> Self:
+        lengths = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        return cls(lengths.cumsum(), np.concatenate([part.utf8 for part in parts]))
+
+    @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
         encoded = [string.encode() for string in strings]
         starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
@@ -100,6 +105,13 @@ class Strings:
 
     def __getitem__(self, index: int) -> str:
         return str(self.utf8.data[self.starts[index] : self.starts[index + 1]], "utf-8")
+
+    def take(self, places: Array) -> list[str]:
+        text, spans = (
+            self.utf8.data,
+            zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True),
+        )
+        return [str(text[start:end], "utf-8") for start, end in spans]
 
     def __iter__(self) -> Iterator[str]:
         text = self.utf8.tobytes()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
+import numpy as np
+
 from features.arrays import Array, Rows
 from features.case import Patient
 from features.knowledge import Knowledge
@@ -30,6 +32,12 @@ class Comparison:
     @cached_property
     def fit(self) -> Fit:
         return self.knowledge.posterior.fit(self.knowledge.ontology, self.patient)
+
+    def enrichment(self, genes: Array) -> float:
+        """Return how much more of the posterior the genes hold than as many taken at random would."""
+        known = self.knowledge.known
+        chance = max(1, np.count_nonzero(known[genes])) / self.knowledge.known_count
+        return max(1e-9, float(np.exp(self.fit.log_odds(genes) - self.fit.log_total).sum() / chance))
 
     def similarity(self, measure: Measure) -> Array:
         """Return each observed term's similarity to every term."""

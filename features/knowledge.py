@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from features.arrays import Array
+from features.diagnoses import Diagnoses
 from features.genes import Genes
+from features.literature.doc2vec import SentenceVectors
 from features.ontology import Ontology
 from features.posterior import Posterior
 from features.similarity import Information
-from features.source import Source
-
-HPOA, G2P, ASSERTIONS, CASES, LITERATURE = SOURCES = ("hpoa", "g2p", "assertions", "cases", "literature")
-CURATED = (HPOA, G2P, ASSERTIONS)
+from features.source import ASSERTIONS, CASES, CURATED, G2P, HPOA, LITERATURE, SOURCES, Source  # noqa: F401
 
 
 @dataclass(frozen=True)
@@ -32,14 +31,24 @@ class Knowledge:
     sources: dict[str, Source]  # every one of SOURCES, empty where there is none
     statistics: dict[str, Array]  # by gene, NaN where unknown
     posterior: Posterior
+    diagnoses: Diagnoses
     embeddings: Embeddings
     gene_vectors: dict[str, Array] = field(default_factory=dict)  # source -> each slot's mean term vector
     codes: dict[str, list[str]] = field(default_factory=dict)  # ICD-10 code -> HPO ids
+    sentences: SentenceVectors | None = None  # doc2vec
+
+    def solved_cases(self, gene: int) -> int:
+        counts = self.statistics.get("solved_cases")
+        return 0 if counts is None else int(counts[gene])
 
     @cached_property
     def known(self) -> Array:
         """Say for each gene whether any source gives it a finding."""
         return sum(source.gene_terms.lengths() for source in self.sources.values())[self.slots] > 0  # type: ignore[index]
+
+    @cached_property
+    def known_count(self) -> int:
+        return int(self.known.sum())
 
     @cached_property
     def genome(self) -> Array:

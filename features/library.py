@@ -8,13 +8,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from features.arrays import Array, indices
+from features.dates import UNDATED
+from features.diagnoses import Diagnoses, DiseaseFiles
+from features.errors import InputError
 from features.genes import Genes
 from features.knowledge import CASES, CURATED, HPOA, LITERATURE, SOURCES, Embeddings, Knowledge
+from features.literature.doc2vec import SentenceVectors
 from features.ontology import Ontology
-from features.posterior import Posterior
+from features.posterior import Posterior, gene_prior
 from features.profiles import Profiles
 from features.similarity import Information
-from features.solved_cases import SolvedCase, case_profiles, gene_aggregates, kinships
+from features.solved_cases import FEWEST_CASES_TO_SHARE, SolvedCase, case_profiles, gene_aggregates, kinships
 from features.source import Source
 from features.subscores.word2vec import mean_vectors
 
@@ -36,6 +40,9 @@ class Library:
     codes: dict[str, list[str]] = field(default_factory=dict)
     releases: dict[str, str] = field(default_factory=dict)  # for the manifest: each source's release
     left_out: dict[str, int] = field(default_factory=dict)  # how many cases, by the reason
+    sentences: SentenceVectors | None = None
+    disease_files: DiseaseFiles = field(default_factory=DiseaseFiles)
+    omitted: tuple[str, ...] = ()  # sources that are never compiled
     aggregated: bool = False  # cases and documents enter only as term weights for each gene
 
     @cached_property
@@ -59,14 +66,25 @@ class Library:
         pmids = indices(papers)
         reported = np.isin(indices(case.paper for case in self.cases), pmids)
         tied = np.isin(self.kinships, self.kinships[reported])
+        editions = self.editions | {
+            LITERATURE: [
+                Edition(month, _traceable(profiles)) for month, profiles in self.editions.get(LITERATURE, [])
+            ]
+        }
         return replace(
             self,
             cases=[case for case, gone in zip(self.cases, tied, strict=True) if not gone],
             editions={
-                source: [Edition(month, profiles.without_papers(pmids)) for month, profiles in editions]
-                for source, editions in self.editions.items()
+                source: [Edition(month, profiles.without_papers(pmids)) for month, profiles in older]
+                for source, older in editions.items()
             },
         )
+
+    def without_sources(self, sources: Collection[str]) -> Self:
+        optional = [source for source in SOURCES if source != HPOA]
+        if unknown := set(sources).difference(optional):
+            raise InputError(f"{min(unknown)!r} cannot be left out. Choose from: {', '.join(optional)}.")
+        return replace(self, omitted=tuple(sources)) if sources else self
 
     def profiles(self, *, before: int | None = None, held_out: Array | None = None) -> dict[str, Profiles]:
         """Return each source as it was before a month, without the held-out cases, their kin and their papers."""
@@ -76,6 +94,8 @@ class Library:
             papers = self.case_profiles.papers.take(np.flatnonzero(tied)).items
             sources[CASES] = sources[CASES].only(~tied)
             sources = {source: profiles.without_papers(papers) for source, profiles in sources.items()}
+            if self.case_profiles.papers.lengths()[held_out].any():
+                sources[LITERATURE] = _traceable(sources[LITERATURE])
         return sources
 
     def knowledge(
@@ -88,6 +108,7 @@ class Library:
     ) -> Knowledge:
         """Compile the `profiles`, leaving out any omitted sources and statistics."""
         profiles = self.profiles(before=before, held_out=held_out)
+        omitted = {*omitted, *self.omitted}
         for source in set(SOURCES).intersection(omitted):
             profiles[source] = Profiles.of([])
         statistics = {
@@ -97,15 +118,15 @@ class Library:
         }
         if self.cases and CASES not in omitted:
             statistics |= self._case_counts(profiles[CASES])
+        sentences = self._sentences(profiles[LITERATURE], before)
         if self.aggregated:
-            profiles |= {
-                source: gene_aggregates(profiles[source], self.genes) for source in (CASES, LITERATURE)
-            }
+            profiles = self.aggregates(profiles)
         sources = {
             name: Source.compile(profiles[name], self.ontology, self.slots, curated=name in CURATED)
             for name in SOURCES
         }
         information = Information.from_counts(self.ontology, sources[HPOA].profiles_under.lengths())
+        prior = gene_prior(self.ontology, self.genes, sources, self.slots, statistics)
         vectors = embeddings.term_vectors
         return Knowledge(
             ontology=self.ontology,
@@ -114,13 +135,31 @@ class Library:
             information=information,
             sources=sources,
             statistics=statistics,
-            posterior=Posterior.compile(self.ontology, information, sources, self.slots, statistics),
+            posterior=Posterior.compile(self.ontology, information, sources, self.slots, prior),
+            diagnoses=Diagnoses.compile(self.ontology, sources, self.slots, self.disease_files),
             embeddings=embeddings,
             gene_vectors={}
             if vectors is None
             else {name: mean_vectors(source.gene_terms, vectors) for name, source in sources.items()},
             codes=self.codes,
+            sentences=sentences,
         )
+
+    def aggregates(self, profiles: dict[str, Profiles]) -> dict[str, Profiles]:
+        """Replace cases and documents by term weights for each gene."""
+        return profiles | {
+            CASES: gene_aggregates(profiles[CASES], self.genes, FEWEST_CASES_TO_SHARE),
+            LITERATURE: gene_aggregates(profiles[LITERATURE], self.genes, 1),
+        }
+
+    def _sentences(self, literature: Profiles, before: int | None) -> SentenceVectors | None:
+        """Keep the sentences of the papers that are left, and those of no paper if any such document is."""
+        if self.sentences is None or not len(literature.profile):
+            return None
+        left = np.unique(literature.profile)
+        papers = literature.papers.take(left)
+        kept = np.isin(self.sentences.papers, papers.items if papers.lengths().all() else [0, *papers.items])
+        return self.sentences.only(kept & (self.sentences.months < (before or UNDATED + 1)))
 
     def _edition(self, source: str, before: int | None) -> Profiles:
         editions = self.editions.get(source, [])
@@ -139,4 +178,10 @@ class Library:
         genes = profiles.genes.take(kept).items
         return {
             "solved_cases": np.bincount(genes, minlength=len(self.genes)).astype(np.float32),
+            "independent_cases": np.bincount(genes, profiles.sizes[kept], len(self.genes)).astype(np.float32),
         }
+
+
+def _traceable(literature: Profiles) -> Profiles:
+    """Drop the summaries that cite no paper: any of them may retell the very paper that is being left out."""
+    return literature.only(literature.papers.lengths() > 0)

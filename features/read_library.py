@@ -2,50 +2,74 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from features.case import BrokenCase, Case
 from features.data import DataFolder, ImportedFile, Kind
 from features.dates import UNDATED, month_number
+from features.diagnoses import DiseaseFiles
 from features.errors import InputError
 from features.genes import Genes
-from features.knowledge import G2P, HPOA
 from features.library import Edition, Library
+from features.literature.imported import imported_literature
 from features.ontology import Ontology
+from features.parallel import ONE_PROCESS, Workers
+from features.readers.assertions import read_assertions
 from features.readers.cases import read_cases
 from features.readers.g2p import read_g2p
 from features.readers.gene_statistics import read_clinvar, read_gnomad
-from features.readers.hgnc import read_genes
 from features.readers.hpoa import read_annotations, read_gene_links
 from features.readers.icd10 import read_icd10_map
 from features.readers.obo import read_ontology
 from features.solved_cases import SolvedCase, solve
+from features.source import ASSERTIONS, G2P, HPOA, LITERATURE
 
 GNOMAD_RELEASE = "2019-03"  # of version 2.1.1, whose file does not say
 
 
-def read_library(data: DataFolder, own_cases: Sequence[Path] = (), *, history: bool = False) -> Library:
-    """Read what was imported. Only a time split needs the `history` of older releases."""
+def read_library(data: DataFolder, genes: Genes, *, history: bool = False) -> Library:
+    """Read the imported HPO. Only a time split needs the `history` of older releases."""
     ontology = read_ontology(data.files(Kind.HPO_ONTOLOGY)[-1].path)
-    genes = read_genes(data.files(Kind.HGNC)[-1].path)
-    editions = {
-        HPOA: _hpoa_editions(data, ontology, genes, history),
-        G2P: _g2p_editions(data.files(Kind.G2P), ontology, genes, history),
-    }
-    statistics = {}
+    return Library(ontology, genes, {HPOA: _hpoa_editions(data, ontology, genes, history)})
+
+
+def read_additions(
+    library: Library, data: DataFolder, own_cases: Sequence[Path] = (), workers: Workers = ONE_PROCESS
+) -> Library:
+    """Add the other sources to a library of terms, genes and annotations."""
+    ontology, genes, editions = library.ontology, library.genes, dict(library.editions)
+    editions[G2P] = _g2p_editions(data.files(Kind.G2P), ontology, genes)
+    cases, left_out = _cases(data, own_cases, ontology, genes)
+    if files := data.current(Kind.LAB_ASSERTIONS):
+        assertions = read_assertions([file.path for file in files], ontology, genes)
+        editions[ASSERTIONS] = [Edition(0, assertions.profiles(genes))]
+        left_out["assertions that no longer resolve"] = len(assertions.problems)
+    literature = imported_literature(data, ontology, genes, editions[HPOA][-1].profiles, workers)
+    if len(literature.profiles):
+        editions[LITERATURE] = [Edition(0, literature.profiles)]
+    statistics = dict(library.statistics)
     for kind, read, usual in ((Kind.CLINVAR, read_clinvar, ""), (Kind.GNOMAD, read_gnomad, GNOMAD_RELEASE)):
         if file := data.latest(kind):
             month = _month(file.release or usual)
             statistics |= {name: (month, figures) for name, figures in read(file.path, genes).items()}
     icd10 = data.latest(Kind.ICD10)
-    codes = read_icd10_map(icd10.path) if icd10 else {}
-    cases, left_out = _cases(data, own_cases, ontology, genes)
     releases = {
         f"{kind} {file.panel}".strip(): file.release or f"sha256 {file.sha256[:12]}"
         for kind in Kind
         for file in data.current(kind)[-10:]
     }
-    return Library(ontology, genes, editions, cases, statistics, codes, releases, left_out)
+    return replace(
+        library,
+        editions=editions,
+        cases=cases,
+        statistics=statistics,
+        codes=read_icd10_map(icd10.path) if icd10 else {},
+        releases=library.releases | releases,
+        left_out=+left_out,
+        sentences=literature.sentences,
+        disease_files=DiseaseFiles.read(data, ontology),
+    )
 
 
 def solved_in(paths: Iterable[Path]) -> Iterator[Case]:
@@ -78,12 +102,10 @@ def _hpoa_editions(data: DataFolder, ontology: Ontology, genes: Genes, history: 
     ]
 
 
-def _g2p_editions(
-    files: list[ImportedFile], ontology: Ontology, genes: Genes, history: bool
-) -> list[Edition]:
+def _g2p_editions(files: list[ImportedFile], ontology: Ontology, genes: Genes) -> list[Edition]:
     months = sorted({_month(file.release) for file in files})
     editions = []
-    for month in months if history else months[-1:]:
+    for month in months:
         panels = {file.panel: file.path for file in files if _month(file.release) <= month}
         editions.append(Edition(month, read_g2p(list(panels.values()), ontology, genes)))
     return editions

@@ -1,8 +1,8 @@
 """Solved cases, made ready to be knowledge and training examples."""
 
-import zlib
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,7 @@ from features.profiles import Annotation, Link, Profile, Profiles
 
 # A profile's id starts with one of these. A laboratory's own cases are patient data.
 PUBLIC, PRIVATE = "public/", "laboratory/"
-FEWEST_FOR_AN_AGGREGATE = 3
+FEWEST_CASES_TO_SHARE = 3  # so that no gene's term weights are one patient's record
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,16 @@ class SolvedCase:
     paper: int  # its PMID, or 0
     month: int
     private: bool
-
-    @property
-    def fingerprint(self) -> int:
-        """The same for any two cases with one gene and one set of findings, whatever their ids."""
-        return zlib.crc32(self.patient.observed.tobytes(), self.gene)
+    fingerprint: int  # the same for cases with one gene and one set of findings, whatever their ids
 
 
 def solve(
-    cases: Iterable[Case], ontology: Ontology, genes: Genes, *, private: bool
+    cases: Iterable[Case],
+    ontology: Ontology,
+    genes: Genes,
+    *,
+    private: bool,
+    patient_of: Callable[[Case], Patient] | None = None,
 ) -> tuple[list[SolvedCase], Counter[str]]:
     """Return the cases with one known gene and a usable finding, and count the rest by the reason."""
     solved, left_out = [], Counter[str]()
@@ -48,13 +49,15 @@ def solve(
             left_out["several causal genes" if case.other_genes else reason] += 1
             continue
         try:
-            patient, _ = resolve_findings(case, ontology)
+            patient = patient_of(case) if patient_of else resolve_findings(case, ontology)[0]
         except InputError:
             left_out["no usable finding"] += 1
             continue
         paper = pmid_number(case.paper)
         month = month_number(case.date) if case.date else month_of_pmid(paper) if paper else UNDATED
-        solved.append(SolvedCase(case, patient, gene, paper, month, private))
+        identity = np.append(ontology.numbers[patient.observed], genes.hgnc[gene]).astype("<i4")
+        fingerprint = int.from_bytes(hashlib.sha256(identity.tobytes()).digest()[:7])
+        solved.append(SolvedCase(case, patient, gene, paper, month, private, fingerprint))
     return solved, left_out
 
 
@@ -74,7 +77,7 @@ def kinships(cases: Sequence[SolvedCase]) -> Array:
         )
         if tie[1]
     ]
-    ties = coo_array((np.ones(len(pairs)), np.array(pairs).reshape(-1, 2).T), shape=(len(cases),) * 2)
+    ties = coo_array((np.ones(len(pairs)), np.array(pairs, int).reshape(-1, 2).T), shape=(len(cases),) * 2)
     return connected_components(ties, directed=False)[1]
 
 
@@ -85,9 +88,13 @@ def report(solved: SolvedCase) -> object:
     return solved.case.cohort, solved.gene
 
 
+def series_of(solved: SolvedCase) -> object:
+    return solved.gene, report(solved) or solved.case.group or solved.fingerprint
+
+
 def case_sizes(cases: Sequence[SolvedCase]) -> Array:
     """Count n cases of one gene from one report or family as √n: they were found and described alike."""
-    series = [(c.gene, report(c) or c.case.group or c.fingerprint) for c in cases]
+    series = [series_of(solved) for solved in cases]
     counts = Counter(series)
     return np.array([counts[key] ** -0.5 for key in series], np.float32)
 
@@ -108,8 +115,8 @@ def case_profiles(cases: Sequence[SolvedCase]) -> Profiles:
     )
 
 
-def gene_aggregates(profiles: Profiles, genes: Genes) -> Profiles:
-    """Replace the profiles by one for each gene that has enough of them for none to be recognised."""
+def gene_aggregates(profiles: Profiles, genes: Genes, fewest: int) -> Profiles:
+    """Replace the profiles by one for each gene that has at least the `fewest` of them."""
     members: dict[int, set[int]] = defaultdict(set)
     weights: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     linked = profiles.genes.take(profiles.profile)
@@ -125,6 +132,4 @@ def gene_aggregates(profiles: Profiles, genes: Genes) -> Profiles:
         annotations = [Annotation(term, weight, size) for term, weight in sorted(weights[gene].items())]
         return Profile(genes.symbols[gene], "", {gene: Link.CAUSAL}, annotations, month=0, size=size)
 
-    return Profiles.of(
-        aggregate(gene) for gene in sorted(members) if len(members[gene]) >= FEWEST_FOR_AN_AGGREGATE
-    )
+    return Profiles.of(aggregate(gene) for gene in sorted(members) if len(members[gene]) >= fewest)

@@ -13,6 +13,8 @@ from features.arrays import Array, Rows, Strings
 from features.ontology import Ontology
 from features.profiles import Profiles
 
+HPOA, G2P, ASSERTIONS, CASES, LITERATURE = SOURCES = ("hpoa", "g2p", "assertions", "cases", "literature")
+CURATED = (HPOA, G2P, ASSERTIONS)
 UNKNOWN_FREQUENCY = 0.5
 
 
@@ -55,6 +57,10 @@ class Source:
             profiles_under=largest_under(terms, ontology),
             genes_under=largest_under(gene_terms, ontology),
         )
+
+    def gene_sizes(self) -> Array:
+        """Return how many independent observations stand behind each slot."""
+        return self.gene_profiles.reduce(np.add, self.sizes[self.gene_profiles.items])
 
 
 def largest_under(rows: Rows, ontology: Ontology) -> Rows:

@@ -1,6 +1,7 @@
 """The Python interface, which the command line and the service call too."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -8,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from features.candidates import Candidates, resolve_candidates
-from features.case import Case
+from features.case import Case, Patient
 from features.comparison import Comparison
 from features.errors import InputError
 from features.findings import resolve_findings
-from features.ledger import refuse_unresolved
+from features.ledger import Entry, refuse_unresolved
 from features.readers.case_fields import gene_names
 from features.readers.cases import case_from_mapping
 from ranker import __version__
@@ -23,7 +24,7 @@ from training.calibration import DIAGNOSTIC_YIELD
 from training.model import Model
 
 if TYPE_CHECKING:
-    from features.notes import Extractor
+    from features.notes import Extractor, Mention, Status
 
 TOP_OF_GENOME = 20
 
@@ -66,14 +67,25 @@ class Ranker:
         strict: bool = False,
         diseases: bool = False,
         explain: bool = False,
+        laboratory_cases: bool = False,
+        corrections: "Mapping[str, Status] | None" = None,
     ) -> Result:
         """Rank `genes`, or else the case's own candidates, or else the genome.
 
         By default every candidate has a row, and the genome its leading 20. A `top` of 0 means all.
+        `laboratory_cases` lets an explanation name the laboratory's own patients. `corrections` overrule the
+        status that the note gives an HPO id.
         """
         if top is not None and top < 0:
             raise InputError(f"top is {top}. Give the number of rows to show, or 0 for all.")
-        ranking = self.rank(case, genes, method=method, diagnostic_yield=diagnostic_yield, strict=strict)
+        ranking = self.rank(
+            case,
+            genes,
+            method=method,
+            diagnostic_yield=diagnostic_yield,
+            strict=strict,
+            corrections=corrections,
+        )
         if top is None:
             top = 0 if ranking.candidates else TOP_OF_GENOME
         ranked_diseases = explanation = None
@@ -84,7 +96,7 @@ class Ranker:
         if explain:
             from ranker.explanations import explain_ranking
 
-            explanation = explain_ranking(ranking, top)
+            explanation = explain_ranking(ranking, top, laboratory_cases=laboratory_cases)
         return Result(
             case=ranking.case.id,
             method=ranking.method,
@@ -106,6 +118,7 @@ class Ranker:
         method: str | None = None,
         diagnostic_yield: float = DIAGNOSTIC_YIELD,
         strict: bool = False,
+        corrections: "Mapping[str, Status] | None" = None,
     ) -> Ranking:
         """Do the work of `score`, and return arrays in place of rows."""
         if not 0 < diagnostic_yield <= 1:
@@ -114,13 +127,7 @@ class Ranker:
             )
         knowledge, method = self.model.knowledge, self.model.method(method)
         case = case if isinstance(case, Case) else case_from_mapping(case)
-        mentions, noted = [], ((), ())
-        if case.text:
-            from features.notes import findings_of
-
-            mentions = self.extractor.extract(case.text)
-            noted = findings_of(mentions, knowledge.ontology)
-        patient, ledger = resolve_findings(case, knowledge.ontology, noted=noted, codes=knowledge.codes)
+        patient, ledger, mentions = self.read_patient(case, corrections)
         candidates = self._candidates(case.candidates if genes is None else genes)
         ledger += candidates.ledger if candidates else []
         if strict:
@@ -141,6 +148,21 @@ class Ranker:
             scores[order],
             diagnostic_yield,
         )
+
+    def read_patient(
+        self, case: Case, corrections: "Mapping[str, Status] | None" = None
+    ) -> "tuple[Patient, list[Entry], list[Mention]]":
+        """Merge the given terms with those in the case's note."""
+        ontology, codes = self.model.knowledge.ontology, self.model.knowledge.codes
+        if not case.text:
+            return *resolve_findings(case, ontology, codes=codes), []
+        from features.notes import findings_of
+
+        mentions = self.extractor.extract(case.text)
+        for place, mention in enumerate(mentions):
+            if corrections and (status := corrections.get(ontology.id(mention.term))):
+                mentions[place] = replace(mention, status=status, cue="")
+        return *resolve_findings(case, ontology, noted=findings_of(mentions, ontology), codes=codes), mentions
 
     def _candidates(self, genes: GenesLike) -> Candidates | None:
         if genes is None or isinstance(genes, Candidates):

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from features.arrays import Array
 from features.candidates import Candidates
 from features.case import Case
 from features.comparison import Comparison
 from features.ledger import Entry
+from features.predictors import predictor_matrix
 from features.subscores import SUBSCORES
 from ranker.result import RankedGene, Standing
 from training.calibration import Confidence
@@ -55,7 +54,7 @@ class Ranking:
         ranks = (-self.scores).searchsorted(-scores, "right")
         symbols = knowledge.genes.symbols.take(genes)
         given = dict(zip(candidates.genes.tolist(), candidates.given, strict=True)) if candidates else {}
-        subscores = np.array([self.comparison.predictor(name, genes) for name in self.subscore_names])
+        subscores = predictor_matrix(self.comparison, genes, self.subscore_names)
         columns = (
             symbols,
             [given[gene] for gene in genes.tolist()] if given else symbols,
@@ -70,7 +69,7 @@ class Ranking:
             confidence.probabilities[:shown].tolist() if confidence else [None] * shown,
             confidence.shortlisted[:shown].tolist() if confidence else [False] * shown,
             *knowledge.posterior.diseases.named(self.comparison.fit.best_diseases(genes)),
-            map(tuple, subscores.T.tolist()),
+            map(tuple, subscores.tolist()),
         )
         unresolved = candidates.unresolved if candidates else []
         return [

@@ -1,7 +1,6 @@
 """Combine a patient's subscores into one score a gene."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +10,6 @@ from features.predictors import predictor_matrix
 from training.trees import Trees
 
 LEADERS = 250  # of the genes being ranked, the trees see this many; the rest keep the posterior's order
-
-
-class Combined(NamedTuple):
-    scores: Array
-    seen: Array  # the places, among the genes, of those that the trees saw
-    predictors: Array  # a row for each of those
 
 
 @dataclass(frozen=True)
@@ -33,7 +26,7 @@ class Combiner:
         mean = self.trees.mean(predictors)
         return np.log((mean + 1e-4) / (1 - mean + 1e-4)) if self.votes else mean
 
-    def combine(self, comparison: Comparison, genes: Array) -> Combined:
+    def scores(self, comparison: Comparison, genes: Array) -> Array:
         if self.corrects_posterior:
             scores = comparison.fit.log_odds(genes).astype(np.float64)
             leading = -scores.astype(np.float32)
@@ -46,4 +39,4 @@ class Combiner:
         corrections = self.tree_weight * self.log_odds(predictors)
         added = np.full(len(genes), corrections.min(initial=0))
         added[seen] = corrections
-        return Combined(scores + added, seen, predictors)
+        return scores + added

@@ -6,22 +6,35 @@ manifest.json    format, id, provenance and checksums; the only file that is eve
 
 import hashlib
 import json
+import re
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
 
 from features import storage
-from features.arrays import Array
+from features.arrays import Array, indices
+from features.comparison import Comparison
 from features.durable import flush, read_record, sha256_of, sole_writer, write_record
 from features.errors import InputError
 from features.home import cache_home
 from features.knowledge import Knowledge
+from features.source import HPOA
+from features.subscores import SUBSCORES, is_available
 from training.calibration import Calibration
 from training.combiner import Combiner
 
+if TYPE_CHECKING:
+    from features.solved_cases import SolvedCase
+
 FORMAT = 1
 MANIFEST = "manifest.json"
+MODEL_METHOD = "model"
+UNFINISHED = re.compile(r"lock|incoming|manifest\.(draft|json)|[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,11 @@ class Seen:
     fingerprints: Array
     papers: Array
 
+    @classmethod
+    def of(cls, cases: Sequence["SolvedCase"]) -> Self:
+        fingerprints = np.array([case.fingerprint for case in cases], np.int64)
+        return cls(np.unique(fingerprints), np.unique(indices(case.paper for case in cases if case.paper)))
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -52,6 +70,19 @@ class Contents:
     combiner: Combiner
     calibration: Calibration
     seen: Seen
+
+    def method(self, name: str | None) -> str:
+        """Return the full name of a method. An algorithm's name alone means it on HPO's annotations."""
+        for method in (name or MODEL_METHOD, f"{name}_{HPOA}"):
+            if method == MODEL_METHOD or is_available(method, self.knowledge):
+                return method
+        choices = ", ".join(method for method in SUBSCORES if is_available(method, self.knowledge))
+        raise InputError(f"This model has no method {name!r}. Choose from: {MODEL_METHOD}, {choices}.")
+
+    def scores(self, comparison: Comparison, genes: Array, method: str = MODEL_METHOD) -> Array:
+        if method == MODEL_METHOD:
+            return self.combiner.scores(comparison, genes)
+        return SUBSCORES[method](comparison, genes).astype(float)
 
 
 @dataclass(frozen=True)
@@ -141,8 +172,9 @@ def verify_model(folder: Path) -> None:
 
 
 def _is_ours(folder: Path) -> bool:
-    # The lock is there from the first moment of a save, so a save that was killed can be repeated.
-    return (folder / "lock").exists() and not (folder / "catalogue.json").exists() or _has_manifest(folder)
+    """Know a model, and also what a save that was killed leaves behind."""
+    names = {path.name for path in folder.iterdir()}
+    return _has_manifest(folder) or ("lock" in names and all(map(UNFINISHED.fullmatch, names)))
 
 
 def _has_manifest(folder: Path) -> bool:

@@ -5,9 +5,12 @@ from functools import partial
 
 from features.arrays import Array
 from features.comparison import Comparison
-from features.knowledge import CASES, G2P, HPOA, LITERATURE
+from features.knowledge import Knowledge
+from features.source import CASES, G2P, HPOA, LITERATURE
+from features.subscores.doc2vec import doc2vec
 from features.subscores.hrss import hrss
 from features.subscores.jaccard import jaccard
+from features.subscores.phenoss import VARIANTS, phenoss
 from features.subscores.phrank import phrank
 from features.subscores.resnik import resnik
 from features.subscores.word2vec import word2vec
@@ -22,4 +25,23 @@ SUBSCORES: dict[str, Subscore] = {
         for algorithm in (jaccard, hrss, resnik, word2vec, phrank)
         for source in (HPOA, CASES, G2P, LITERATURE)
     },
+    **{
+        name: partial(phenoss, source=mode, background=background)
+        for name, (mode, background) in VARIANTS.items()
+    },
+    "doc2vec": doc2vec,
 }
+
+
+def is_available(name: str, knowledge: Knowledge) -> bool:
+    """Say whether the knowledge holds what a subscore compares the patient with."""
+    if name not in SUBSCORES:
+        return False
+    if name in VARIANTS:
+        return VARIANTS[name][0] == HPOA or len(knowledge.diagnoses.records.terms) > 0
+    algorithm, _, source = name.partition("_")
+    if algorithm == "word2vec" and knowledge.embeddings.term_vectors is None:
+        return False
+    if algorithm == "doc2vec":
+        return knowledge.sentences is not None
+    return not source or len(knowledge.sources[source].gene_terms.items) > 0

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from features.errors import InputError
-from ranker.cli import cluster, data, evaluate, extract, model, score, screen, serve, simulate, train
+from ranker.cli import batches, cluster, data, evaluate, extract, model, score, screen, serve, simulate, train
 
 app = typer.Typer(
     help="Rank a patient's candidate genes by their findings.",
@@ -16,13 +16,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (score, extract, train, evaluate, serve, cluster, screen, simulate):
+for module in (score, extract, train, evaluate, serve, cluster, screen, simulate, batches):
     app.add_typer(module.commands)
 app.add_typer(data.commands, name="data")
 app.add_typer(model.commands, name="model")
 
 
 def main() -> None:
+    # Its matrices are small: more threads would only spin, and starting them is slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except BrokenPipeError:

@@ -1,3 +1,124 @@
+"""`ranker train`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from ranker.cli.progress import with_progress
+from ranker.cli.workers import Jobs, Scheduler
+
 commands = typer.Typer()
+
+SIMULATED = (
+    "There are too few solved cases, so this model is trained and measured on SIMULATED patients, and its "
+    "figures flatter. `ranker data update` gets real ones; `ranker data import DIR` takes your own."
+)
+
+
+@commands.command()
+def train(
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="YYYY-MM",
+            help="Measure on the cases from this month on, with a forest fitted on earlier ones. Without it, by grouped cross-validation.",
+        ),
+    ] = None,
+    cases: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="More solved cases, for this run only. Can be repeated."),
+    ] = None,
+    exclude_papers: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="PMIDs whose cases and annotations are left out altogether."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The model's folder. By default, a new one in ranker's home."),
+    ] = None,
+    recipe: Annotated[str, typer.Option(metavar="NAME", help="forest, boosted or multiscore.")] = "forest",
+    without: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SOURCE", help="Leave out g2p, cases, literature or assertions, to see what it adds."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N")] = 0,
+    jobs: Jobs = -1,
+    scheduler: Scheduler = None,
+    send_patient_data: Annotated[
+        bool, typer.Option("--send-patient-data", help="Let patients' rows go to a remote MLflow server.")
+    ] = False,
+) -> None:
+    """Train a model on the imported data, and log it to MLflow.
+
+    The figures come from a forest that saw none of the cases it is measured on. The model that is saved is then
+    refitted on every case. It is not used until you name it with --model or promote it.
+    """
+    from features.dates import month_number
+    from features.home import data_home
+    from features.parallel import Workers
+    from ranker.libraries import local_library, read_papers
+    from training.model import check_output, save_model
+    from training.recipes import recipe_named
+    from training.report import measure, summary
+    from training.tracking import log_run
+    from training.train import Training
+
+    month = None if since is None else month_number(since)
+    chosen, workers = recipe_named(recipe), Workers(jobs, scheduler)
+    papers = read_papers(exclude_papers) if exclude_papers else []
+    name = f"{recipe}-{datetime.now():%Y%m%d-%H%M%S}"
+    folder = output or data_home() / "models" / name
+    check_output(folder)
+
+    reading = (local_library(cases or (), history=month is not None, workers=workers) for _ in range(1))
+    (library,) = with_progress(reading, "Reading the data", 1)
+    library = (library.without_papers(papers) if papers else library).without_sources(without or ())
+    for reason, count in library.left_out.items():
+        typer.echo(f"Left out for {reason}: {count}", err=True)
+    training = Training(library, chosen, seed, workers, with_progress)
+    if training.is_simulated:
+        typer.echo(SIMULATED, err=True)
+    trained = training.run(name, month)
+    model = save_model(trained.contents, trained.manifest, folder)
+    assert trained.outcomes is not None
+    report = measure(trained.outcomes, seed)
+    typer.echo(summary(report))
+    typer.echo(f"Saved the model, refitted on every case, in {folder}", err=True)
+
+    manifest = model.manifest
+    parameters = {
+        "recipe": recipe,
+        "since": since,
+        "seed": seed,
+        "excluded_papers": len(papers),
+        "without": ",".join(without or ()),
+    }
+    parameters |= {"cases": manifest.training_cases, "predictors": ",".join(chosen.predictors)}
+    parameters |= {f"release/{source}": release for source, release in manifest.releases.items()}
+    tags = {
+        "model_id": manifest.id,
+        "patients": "simulated" if manifest.simulated else "real",
+        "split": "time" if since else "cross-validation",
+    }
+    run = log_run(
+        parameters,
+        tags,
+        report,
+        folder,
+        name=name,
+        model_holds_patients=manifest.holds_patient_data,
+        send_patient_data=send_patient_data,
+    )
+    typer.echo(
+        f"Logged run {run.id}: `mlflow ui` shows it. To use it: ranker model promote {folder}", err=True
+    )
+    for withheld in run.withheld:
+        typer.echo(f"Kept from the remote server: {withheld}. --send-patient-data sends it.", err=True)
+    if manifest.holds_patient_data:
+        typer.echo(
+            "This model holds your patients' cases. `ranker model export` makes one to share.", err=True
+        )

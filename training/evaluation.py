@@ -1,0 +1,115 @@
+"""Rank solved cases by the model and by each subscore, among all genes and within a list."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from features.arrays import Array
+from features.comparison import Comparison
+from features.knowledge import Knowledge
+from features.solved_cases import SolvedCase
+from features.subscores import SUBSCORES, is_available
+from features.subscores.phenoss import VARIANTS
+from training.calibration import USUAL_LIST
+from training.combiner import Combiner
+from training.examples import own_candidates
+from training.model import MODEL_METHOD, Model
+from training.report import Outcomes
+
+LIST_NOTE = (
+    f"A list is the case's own candidates, or else its gene and {USUAL_LIST - 1} disease genes drawn evenly."
+)
+ONLY_IN_LISTS = ("ppar",)  # a second a case across the genome
+
+
+class Outcome(NamedTuple):
+    solved: SolvedCase
+    earlier_cases: int
+    no_knowledge: bool
+    ranks: dict[str, dict[str, int]]  # by protocol and method
+
+
+def judge(
+    knowledge: Knowledge, combiner: Combiner, solved: SolvedCase, subscores: Sequence[str], seed: int
+) -> Outcome:
+    comparison, genome, gene = Comparison(knowledge, solved.patient), knowledge.genome, solved.gene
+    listed = own_candidates(solved, knowledge)
+    if listed is None:
+        decoys = np.flatnonzero(knowledge.known)
+        drawn = np.random.default_rng([seed, solved.fingerprint]).permutation(decoys[decoys != gene])
+        listed = np.union1d(drawn[: USUAL_LIST - 1], [gene])
+    protocols, known = {"all": genome, "list": listed}, bool(knowledge.known[gene])
+
+    def rank(genes: Array, score: Callable[[Array], Array]) -> int:
+        if not known:
+            return len(genes)
+        scores = score(genes)
+        return int(np.count_nonzero(scores >= scores[genes.searchsorted(gene)]))
+
+    ranks = {
+        name: {MODEL_METHOD: rank(genes, lambda genes: combiner.scores(comparison, genes))}
+        for name, genes in protocols.items()
+    }
+    by_gene = np.zeros(len(knowledge.genes))
+    wanted = np.concatenate([genome, listed[~np.isin(listed, genome, kind="table")]])
+    for method in subscores:
+        if known:
+            genes = listed if method in ONLY_IN_LISTS else wanted
+            by_gene[genes] = SUBSCORES[method](comparison, genes)
+        for name in ("list",) if method in ONLY_IN_LISTS else protocols:
+            ranks[name][method] = rank(protocols[name], by_gene.take)
+    return Outcome(solved, knowledge.solved_cases(gene), not known, ranks)
+
+
+def available_subscores(knowledge: Knowledge) -> list[str]:
+    """Name each subscore once: PhenoSS has its usual settings only."""
+    variants = set(VARIANTS) - {"phenoss_hpoa"}
+    return [name for name in SUBSCORES if is_available(name, knowledge) and name not in variants]
+
+
+def gather(outcomes: Sequence[Outcome], seen: Array | None = None, notes: Iterable[str] = ()) -> Outcomes:
+    cases = [outcome.solved for outcome in outcomes]
+    ranks = {
+        protocol: {
+            method: np.array([outcome.ranks[protocol].get(method, np.nan) for outcome in outcomes], float)
+            for method in dict.fromkeys(method for outcome in outcomes for method in outcome.ranks[protocol])
+        }
+        for protocol in ("all", "list")
+    }
+    return Outcomes(
+        ids=[solved.case.id for solved in cases],
+        cohorts=[_cohort(solved) for solved in cases],
+        units=[f"PMID:{solved.paper}" if solved.paper else solved.case.group for solved in cases],
+        term_counts=np.array([len(solved.patient.observed) for solved in cases]),
+        earlier_cases=np.array([outcome.earlier_cases for outcome in outcomes]),
+        no_knowledge=np.array([outcome.no_knowledge for outcome in outcomes]),
+        seen=np.zeros(len(cases), bool) if seen is None else seen,
+        ranks=ranks,
+        notes=[*notes, LIST_NOTE],
+    )
+
+
+def has_seen(model: Model, cases: Sequence[SolvedCase]) -> Array:
+    """Say for each case whether the model was made with it, a duplicate of it, or a case of its paper."""
+    fingerprints, papers = [case.fingerprint for case in cases], [case.paper for case in cases]
+    return np.isin(fingerprints, model.seen.fingerprints) | np.isin(papers, model.seen.papers)
+
+
+def outcomes_of(
+    model: Model, cases: Iterable[SolvedCase], *, subscores: bool = True, seed: int = 0
+) -> Outcomes:
+    """Judge a model on cases that were solved against its own ontology and genes."""
+    methods = available_subscores(model.knowledge) if subscores else []
+    outcomes = [judge(model.knowledge, model.combiner, solved, methods, seed) for solved in cases]
+    return gather(outcomes, has_seen(model, [outcome.solved for outcome in outcomes]))
+
+
+def _cohort(solved: SolvedCase) -> str:
+    # CADA names hundreds of submitters after its few origins.
+    cohort = solved.case.cohort
+    return (
+        "/".join(cohort.split("/")[:2])
+        if cohort.startswith("cada/")
+        else cohort or ("published" if solved.paper else "")
+    )

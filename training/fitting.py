@@ -1,0 +1,118 @@
+"""Fit a combiner and its calibration. Both weights and probabilities are set on cases that the trees did not see."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from features.arrays import Array
+from features.errors import InputError
+from features.solved_cases import kinships
+from training.calibration import COVERAGE, USUAL_LIST, Calibration, Scale, softmax
+from training.combiner import Combiner
+from training.examples import Example, example_weights
+from training.learners import grow
+from training.recipes import Recipe
+from training.sittings import balanced
+
+PARTS = 4
+LISTS_A_CASE = 5
+CAUTION = 20  # cases' worth of pull towards the plain posterior, which matters only when there are few
+
+
+class Fitted(NamedTuple):
+    combiner: Combiner
+    calibration: Calibration
+    unseen_by: dict[int, Combiner]  # for each case's fingerprint, a combiner that saw neither it nor its kin
+
+
+def fit(examples: Sequence[Example], recipe: Recipe, seed: int, jobs: int) -> Fitted:
+    part = balanced(kinships([example.solved for example in examples]).tolist(), PARTS)
+    if len(np.unique(part)) < 2:
+        raise InputError(
+            f"Only {len(examples)} cases can be learned from, and all are related. Import more solved cases, "
+            "or give --since a later month."
+        )
+    width = max(len(example.posterior) for example in examples)
+    weights = example_weights(examples)
+    said = np.zeros((len(examples), width))
+    partial = {}
+    for held in np.unique(part).tolist():
+        others = np.flatnonzero(part != held)
+        partial[held] = grow([examples[n] for n in others], weights[others], recipe, seed, jobs)
+        own = [examples[n].predictors for n in np.flatnonzero(part == held)]
+        log_odds = partial[held].log_odds(np.concatenate(own))
+        said[part == held] = _padded(np.split(log_odds, np.cumsum([len(rows) for rows in own])[:-1]), width)
+
+    posterior = _padded([example.posterior for example in examples], width) * recipe.corrects_posterior
+    stands_for = _padded([example.stands_for for example in examples], width)
+    mix = _best_mix([posterior, said], stands_for, weights, (1, 0)) if recipe.corrects_posterior else (0, 1)
+    # A mix below zero would only be fitting noise.
+    blend = {"posterior_weight": max(0.1, float(mix[0])), "tree_weight": max(0.0, float(mix[1]))}
+    scores = blend["posterior_weight"] * posterior + blend["tree_weight"] * said
+    return Fitted(
+        replace(grow(examples, weights, recipe, seed, jobs), **blend),
+        _calibrate(examples, scores, stands_for, weights, seed),
+        {
+            e.solved.fingerprint: replace(partial[held], **blend)
+            for e, held in zip(examples, part.tolist(), strict=True)
+        },
+    )
+
+
+def _calibrate(
+    examples: Sequence[Example], scores: Array, stands_for: Array, weights: Array, seed: int
+) -> Calibration:
+    # Probabilities are for referrals, where there are enough of them.
+    referred = np.array([example.whole and not example.solved.paper for example in examples])
+    weights = weights * referred if referred.sum() >= 10 * CAUTION else weights
+    own_list = np.array([[bool(example.solved.case.candidates)] for example in examples])
+    among = stands_for * (
+        _padded([example.described for example in examples], scores.shape[1]) + own_list > 0
+    )
+    among[:, 0] = 0
+    chances = np.where(own_list, 1, (USUAL_LIST - 1) / among.sum(axis=1, keepdims=True).clip(USUAL_LIST))
+    lists = np.random.default_rng(seed).poisson(np.tile(among * chances, (LISTS_A_CASE, 1))).astype(float)
+    lists[:, 0] = 1
+    for_list = _scale(
+        np.tile(scores, (LISTS_A_CASE, 1)), lists, np.tile(weights, LISTS_A_CASE) / LISTS_A_CASE
+    )
+    genome_wide = weights * ~own_list[:, 0]
+    return Calibration(for_list, _scale(scores, stands_for, genome_wide) if genome_wide.any() else for_list)
+
+
+def _scale(scores: Array, counts: Array, weights: Array) -> Scale:
+    (slope,) = _best_mix([scores], counts, weights, (1,)).clip(0.05)
+    ahead = (_shares(slope * scores, counts) * (scores > scores[:, :1])).sum(axis=1)
+    # The pull is towards what well-calibrated probabilities would give.
+    ahead = np.append(ahead, (np.arange(CAUTION) + 0.5) / CAUTION)
+    mass = np.quantile(ahead, COVERAGE, weights=np.append(weights, np.ones(CAUTION)), method="inverted_cdf")
+    return Scale(float(slope), float(mass) + 1e-9)
+
+
+def _best_mix(parts: list[Array], counts: Array, weights: Array, usual: tuple[float, ...]) -> Array:
+    """Return the weights of the parts under which the causal genes, in column 0, are likeliest."""
+    from scipy.optimize import minimize
+
+    stacked = np.stack(parts, axis=-1)
+
+    def loss(mix: Array) -> tuple[float, Array]:
+        shares = _shares(stacked @ mix, counts)
+        gradient = weights @ (np.einsum("cr,crp->cp", shares, stacked) - stacked[:, 0])
+        pull = mix - usual
+        return -weights @ np.log(shares[:, 0] + 1e-300) + CAUTION * pull @ pull, gradient + 2 * CAUTION * pull
+
+    return minimize(loss, np.array(usual, float), jac=True).x
+
+
+def _shares(scores: Array, counts: Array) -> Array:
+    with np.errstate(divide="ignore"):
+        return softmax(scores + np.log(counts))
+
+
+def _padded(rows: Sequence[Array], width: int) -> Array:
+    table = np.zeros((len(rows), width))
+    for line, row in zip(table, rows, strict=True):
+        line[: len(row)] = row
+    return table

@@ -1,0 +1,91 @@
+"""Grow the trees of each recipe."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from features.arrays import Array
+from features.errors import InputError
+from training.calibration import softmax
+from training.combiner import Combiner
+from training.examples import Example
+from training.recipes import Recipe
+from training.trees import Tree, Trees
+
+FOREST = {
+    "n_estimators": 60,
+    "max_depth": 12,
+    "max_features": 0.3,
+    "min_samples_leaf": 40,
+    "max_samples": 20_000,
+}
+BOOSTING = {
+    "objective": "lambdarank",
+    "learning_rate": 0.04,
+    "num_leaves": 16,
+    "min_data_in_leaf": 200,
+    "feature_fraction": 0.5,
+    "num_iterations": 120,
+}
+
+
+def grow(examples: Sequence[Example], weights: Array, recipe: Recipe, seed: int, jobs: int) -> Combiner:
+    rows = np.concatenate([example.predictors for example in examples])
+    sizes = [len(example.predictors) for example in examples]
+    causal = np.concatenate([np.arange(size) == 0 for size in sizes])
+    match recipe.learner:
+        case "forest":
+            # The forest tells the genes that were the cause from those that the posterior expected to be. Its
+            # log-odds are then what the posterior missed, and it cannot saturate as a plain forest does.
+            expected = np.concatenate([softmax(e.posterior + np.log(e.stands_for)) for e in examples])
+            trees = _forest(
+                np.concatenate([rows[causal], rows]),
+                np.arange(len(examples) + len(rows)) < len(examples),
+                np.concatenate([weights, expected * weights.repeat(sizes)]),
+                random_state=seed,
+                n_jobs=jobs,
+                **FOREST | {"max_samples": min(FOREST["max_samples"], 4 * len(examples))},
+            )
+        case "plain forest":
+            trees = _forest(rows, causal, None, random_state=seed, n_jobs=jobs)
+        case "boosted":
+            posterior = np.concatenate([example.posterior for example in examples])
+            trees = _boosted(rows, causal, weights.repeat(sizes), sizes, posterior, seed)
+    return Combiner(
+        recipe.predictors, Trees.of(trees), recipe.learner != "boosted", recipe.corrects_posterior
+    )
+
+
+def _forest(rows: Array, causal: Array, weights: Array | None, **settings: Any) -> Iterator[Tree]:
+    from sklearn.ensemble import RandomForestClassifier
+
+    for estimator in RandomForestClassifier(**settings).fit(rows, causal, weights).estimators_:
+        tree = estimator.tree_
+        yield Tree(tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0, 1])
+
+
+def _boosted(
+    rows: Array, causal: Array, weights: Array, sizes: list[int], posterior: Array, seed: int
+) -> Iterator[Tree]:
+    try:
+        import lightgbm
+    except ImportError:
+        raise InputError("Boosted trees need LightGBM. Install ranker with its `boosting` extra.") from None
+
+    cases = lightgbm.Dataset(rows, causal, weight=weights, group=sizes, init_score=posterior)
+    booster = lightgbm.train(BOOSTING | {"seed": seed, "num_threads": 1, "verbose": -1}, cases)
+    for _, nodes in booster.trees_to_dataframe().groupby("tree_index"):
+        place = {name: number for number, name in enumerate(nodes.node_index)}
+        yield Tree(
+            np.array([place.get(child, -1) for child in nodes.left_child]),
+            np.array([place.get(child, -1) for child in nodes.right_child]),
+            np.array(
+                [
+                    int(name.removeprefix("Column_")) if isinstance(name, str) else 0
+                    for name in nodes.split_feature
+                ]
+            ),
+            np.nan_to_num(nodes.threshold.to_numpy(float)),
+            nodes.value.to_numpy(float) * booster.num_trees(),  # their sum, as a mean
+        )

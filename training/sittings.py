@@ -1,0 +1,85 @@
+"""Split cases into sittings. Each sitting is scored with knowledge that holds nothing of its cases."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from features.arrays import Array, indices
+from features.knowledge import Embeddings, Knowledge
+from features.library import Library
+from features.solved_cases import SolvedCase
+from features.source import CASES, G2P, LITERATURE
+
+FOLDS = 6  # of published cases, and as many again of the others
+# The trees meet some folds without these, and so learn to do without a source.
+ABSENCES = (
+    (G2P, LITERATURE),
+    (CASES,),
+    ("pathogenic_alleles", "submissions", "alleles", "loeuf", "missense_z", "coding_length"),
+)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    cases: Sequence[SolvedCase]
+    held_out: Array | None  # their numbers in the library; None for simulated patients
+    before: int | None = None
+    omitted: tuple[str, ...] = ()
+
+    def knowledge(self, library: Library, embeddings: Embeddings) -> Knowledge:
+        return library.knowledge(embeddings, before=self.before, held_out=self.held_out, omitted=self.omitted)
+
+
+def folds(
+    cases: Sequence[SolvedCase], chosen: Array, kinships: Array | None, before: int | None
+) -> list[Sitting]:
+    """Group the chosen cases by paper and family. A public clinic's are held out together, as a new clinic's are."""
+    sittings = []
+    for published in (False, True):
+        numbers = indices(n for n in chosen.tolist() if bool(cases[n].paper) == published)
+        units = [
+            cases[n].case.cohort
+            if kinships is not None and not (published or cases[n].private)
+            else n
+            if kinships is None
+            else kinships[n]
+            for n in numbers.tolist()
+        ]
+        fold = balanced(units, FOLDS)
+        sittings += [
+            _sitting(cases, numbers[fold == k], kinships is not None, before) for k in np.unique(fold)
+        ]
+    return sittings
+
+
+def months(cases: Sequence[SolvedCase], chosen: Array, *, in_library: bool) -> list[Sitting]:
+    by_month = defaultdict(list)
+    for number in chosen.tolist():
+        by_month[cases[number].month].append(number)
+    return [_sitting(cases, indices(by_month[month]), in_library, month) for month in sorted(by_month)]
+
+
+def with_absences(sittings: Sequence[Sitting]) -> list[Sitting]:
+    """Add, for each absence, a third of one sitting's cases again without those sources."""
+    return [
+        *sittings,
+        *(
+            replace(sitting, cases=sitting.cases[::3], omitted=absent)
+            for sitting, absent in zip(sittings, ABSENCES, strict=False)
+        ),
+    ]
+
+
+def balanced(units: Sequence[Hashable], parts: int) -> Array:
+    """Deal whole units into parts of about one size, and return the part of each entry."""
+    loads, part_of = [0] * parts, {}
+    for unit, size in Counter(units).most_common():
+        part_of[unit] = loads.index(min(loads))
+        loads[part_of[unit]] += size
+    return indices(part_of[unit] for unit in units)
+
+
+def _sitting(cases: Sequence[SolvedCase], numbers: Array, in_library: bool, before: int | None) -> Sitting:
+    return Sitting([cases[number] for number in numbers.tolist()], numbers if in_library else None, before)

@@ -1,0 +1,187 @@
+"""Train a model: measure it on cases that it has not seen, then fit it on all of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from features.arrays import Array, indices
+from features.dates import UNDATED, month_of_pmid, month_text
+from features.errors import InputError
+from features.knowledge import Embeddings
+from features.library import Library
+from features.parallel import ONE_PROCESS, Workers, map_chunks
+from features.solved_cases import SolvedCase
+from features.source import HPOA
+from training import simulation
+from training.combiner import Combiner
+from training.embeddings import learn_embeddings
+from training.evaluation import Outcome, available_subscores, gather, judge
+from training.examples import chosen_for_training, examples_of
+from training.fitting import Fitted, fit
+from training.model import Contents, Manifest, Seen
+from training.recipes import RECIPES, Recipe
+from training.report import Outcomes
+from training.sittings import Sitting, folds, months, with_absences
+
+FEWEST_REPORTS = 30  # unrelated solved cases
+SIMULATED_CASES = 3000
+TASKS = 16  # each carries the library to its worker, so they are few
+
+# Wraps the steps of a stage, given its name and their number.
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+
+
+def quietly(steps: Iterable[Any], name: str, total: int) -> Iterable[Any]:
+    return steps
+
+
+@dataclass(frozen=True)
+class Trained:
+    contents: Contents
+    manifest: Manifest
+    outcomes: Outcomes | None
+
+
+@dataclass(frozen=True)
+class Training:
+    library: Library
+    recipe: Recipe = RECIPES["forest"]
+    seed: int = 0
+    workers: Workers = ONE_PROCESS
+    progress: Progress = quietly
+
+    @property
+    def is_simulated(self) -> bool:
+        """With too few solved cases to learn from, those that there are only serve as knowledge."""
+        return len(np.unique(self.library.kinships)) < FEWEST_REPORTS
+
+    def run(self, name: str, since: int | None = None, *, measured: bool = True) -> Trained:
+        library = self.library
+        cases = self._simulated() if self.is_simulated else library.cases
+        outcomes = self._time_split(cases, since) if since is not None else None
+        embeddings = self._embeddings(None)
+        fitted, sittings = self._fit(cases, np.arange(len(cases)), embeddings, None, "Final fit")
+        if since is None and measured:
+            outcomes = self._cross_validation(cases, sittings, embeddings, fitted)
+        manifest = Manifest(
+            name=name,
+            recipe=self.recipe.name,
+            seed=self.seed,
+            created=date.today().isoformat(),
+            releases=library.releases,
+            training_cases=len(cases),
+            simulated=self.is_simulated,
+            holds_patient_data=any(case.private for case in library.cases),
+        )
+        contents = Contents(
+            library.knowledge(embeddings), fitted.combiner, fitted.calibration, Seen.of(library.cases)
+        )
+        return Trained(contents, manifest, outcomes)
+
+    def _time_split(self, cases: Sequence[SolvedCase], since: int) -> Outcomes:
+        dates = indices(case.month for case in cases)
+        earlier, later = np.flatnonzero(dates < since), np.flatnonzero((dates >= since) & (dates < UNDATED))
+        month = month_text(since)
+        if not len(earlier) or not len(later):
+            raise InputError(
+                f"--since {month} leaves {len(earlier)} cases before that month and {len(later)} from it on. "
+                "Choose a month with dated cases on both sides, or leave --since out."
+            )
+        embeddings = self._embeddings(since)
+        combiner = self._fit(cases, earlier, embeddings, since, f"Before {month}")[0].combiner
+        sittings = months(cases, later, in_library=not self.is_simulated)
+        work = partial(_judged, self.library, embeddings, combiner, self.seed)
+        notes = [
+            f"Time split: fitted on the {len(earlier)} cases before {month} and tested on the {len(later)} from "
+            "then on, each month with only older knowledge. The saved model was then refitted on every case.",
+            "Undated knowledge, such as disease summaries, is left out. Terms and gene names are today's.",
+        ]
+        if undated := np.count_nonzero(dates == UNDATED):
+            notes.append(f"{undated} cases have no date, and are only in the saved model.")
+        return gather(list(self._map(work, sittings, f"Testing from {month}")), notes=notes)
+
+    def _cross_validation(
+        self, cases: Sequence[SolvedCase], sittings: list[Sitting], embeddings: Embeddings, fitted: Fitted
+    ) -> Outcomes:
+        work = partial(_judged, self.library, embeddings, fitted.unseen_by, self.seed)
+        outcomes = list(self._map(work, sittings, "Cross-validating"))
+        note = (
+            f"Cross-validation on {len(outcomes)} of the {len(cases)} cases, a few of each gene from each report. "
+            "Neither the trees nor the knowledge that scored a case held its paper, family or duplicates. "
+            "The saved model was then refitted on every fold."
+        )
+        return gather(outcomes, notes=[note])
+
+    def _fit(
+        self,
+        cases: Sequence[SolvedCase],
+        eligible: Array,
+        embeddings: Embeddings,
+        before: int | None,
+        stage: str,
+    ) -> tuple[Fitted, list[Sitting]]:
+        chosen = chosen_for_training(cases, eligible, self.seed)
+        sittings = folds(cases, chosen, None if self.is_simulated else self.library.kinships, before)
+        work = partial(examples_of, self.library, embeddings, self.recipe, self.seed)
+        examples = list(self._map(work, with_absences(sittings), f"{stage}: subscores"))
+        (fitted,) = self.progress(
+            map(partial(fit, recipe=self.recipe, seed=self.seed, jobs=self.workers.jobs), [examples]),
+            f"{stage}: trees",
+            1,
+        )
+        return fitted, sittings
+
+    def _embeddings(self, before: int | None) -> Embeddings:
+        (embeddings,) = self.progress(
+            map(partial(learn_embeddings, self.library, seed=self.seed), [before]), "Embeddings", 1
+        )
+        return embeddings
+
+    def _map(
+        self, work: Callable[[list[Sitting]], list[Any]], sittings: list[Sitting], stage: str
+    ) -> Iterator[Any]:
+        size = -(-len(sittings) // TASKS)
+        for results in self.progress(
+            map_chunks(work, sittings, size, self.workers), stage, -(-len(sittings) // size)
+        ):
+            yield from results
+
+    def _simulated(self) -> list[SolvedCase]:
+        """Simulate patients from the annotations, and date each by the first paper on its disease."""
+        knowledge, annotations = self.library.knowledge(Embeddings()), self.library.profiles()[HPOA]
+        first = np.full(len(annotations), np.inf)
+        np.minimum.at(first, annotations.profile[annotations.cited.owners()], annotations.cited.items)
+        month_of = {
+            id: month_of_pmid(int(pmid) if pmid < np.inf else 0)
+            for id, pmid in zip(annotations.ids, first, strict=True)
+        }
+        simulated = simulation.simulated_cases(
+            knowledge, min(SIMULATED_CASES, 5 * knowledge.known_count), simulation.Recipe(), self.seed
+        )
+        return [replace(solved, month=month_of[solved.case.disease]) for solved in simulated]
+
+
+def _judged(
+    library: Library,
+    embeddings: Embeddings,
+    combiner: Combiner | dict[int, Combiner],
+    seed: int,
+    sittings: list[Sitting],
+) -> list[Outcome]:
+    outcomes = []
+    for sitting in sittings:
+        knowledge = sitting.knowledge(library, embeddings)
+        subscores = available_subscores(knowledge)
+        for solved in sitting.cases:
+            # A case whose gene has no knowledge was no example, and is a miss under any combiner.
+            own = (
+                combiner.get(solved.fingerprint, next(iter(combiner.values())))
+                if isinstance(combiner, dict)
+                else combiner
+            )
+            outcomes.append(judge(knowledge, own, solved, subscores, seed))
+    return outcomes
