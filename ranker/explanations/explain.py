@@ -1,12 +1,18 @@
 """Gather a ranking's explanation."""
 
+from typing import TYPE_CHECKING
+
 from ranker.explanations.evidence import gene_evidence
 from ranker.explanations.parts import Explanation, Finding
-from ranker.explanations.what_if import linchpins, questions, second_gene
+from ranker.explanations.questions import questions
+from ranker.explanations.what_if import linchpins, second_gene
 from ranker.ranking import Ranking
 
+if TYPE_CHECKING:
+    from features.notes import Mention
+
 MOST_GENES = 250
-LONGEST_QUOTE = 400  # characters
+QUOTED_AROUND = 250  # characters on each side of a mention, where its sentence runs on
 
 
 def explain_ranking(ranking: Ranking, top: int, *, laboratory_cases: bool = False) -> Explanation:
@@ -25,22 +31,19 @@ def explain_ranking(ranking: Ranking, top: int, *, laboratory_cases: bool = Fals
 
 
 def _findings(ranking: Ranking) -> list[Finding]:
-    ontology, patient, text = ranking.model.knowledge.ontology, ranking.comparison.patient, ranking.case.text
+    ontology, patient = ranking.model.knowledge.ontology, ranking.comparison.patient
     first = {(mention.term, str(mention.status)): mention for mention in reversed(ranking.mentions)}
+    findings = []
+    for status, terms in (("present", patient.observed), ("excluded", patient.excluded)):
+        for term in terms.tolist():
+            mention = first.get((term, status))
+            quote = (_sentence(ranking.case.text, mention), mention.start) if mention else ("", None)
+            findings.append(Finding(ontology.id(term), ontology.labels[term], status == "excluded", *quote))
+    return findings
 
-    def sentence(term: int, status: str) -> str:
-        if not (mention := first.get((term, status))):
-            return ""
-        start = max(
-            mention.sentence_start,
-            min(mention.start - LONGEST_QUOTE // 2, mention.sentence_end - LONGEST_QUOTE),
-        )
-        end = min(mention.sentence_end, start + LONGEST_QUOTE)
-        words = " ".join(text[start:end].split())
-        return "…" * (start > mention.sentence_start) + words + "…" * (end < mention.sentence_end)
 
-    return [
-        Finding(ontology.id(term), ontology.labels[term], status == "excluded", sentence(term, status))
-        for status, terms in (("present", patient.observed), ("excluded", patient.excluded))
-        for term in terms.tolist()
-    ]
+def _sentence(text: str, mention: "Mention") -> str:
+    start = max(mention.sentence_start, mention.start - QUOTED_AROUND)
+    end = min(mention.sentence_end, mention.end + QUOTED_AROUND)
+    words = " ".join(text[start:end].split())
+    return "…" * (start > mention.sentence_start) + words + "…" * (end < mention.sentence_end)

@@ -36,16 +36,21 @@ def disease_profile(knowledge: Knowledge, disease: int) -> Profile:
     return Profile(source, terms[profile], terms.weights_of(profile))
 
 
+def gene_profiles(knowledge: Knowledge, gene: int) -> list[Profile]:
+    """Return all that each source gives a gene, pooled over its diseases, cases or documents."""
+    slot = knowledge.slots[gene]
+    return [
+        Profile(name, source.gene_terms[slot], source.gene_terms.weights_of(slot))
+        for name, source in knowledge.sources.items()
+    ]
+
+
 def closest_to_observed(
     comparison: Comparison, gene: int, disease: int, shares: dict[str, Array]
 ) -> list[Closest]:
     """Look in the disease and in each source. Of equally close findings, the source with more say wins."""
     knowledge, lineages, observed = comparison.knowledge, comparison.lineages, comparison.patient.observed
-    slot = knowledge.slots[gene]
-    profiles = [disease_profile(knowledge, disease)] + [
-        Profile(name, source.gene_terms[slot], source.gene_terms.weights_of(slot))
-        for name, source in knowledge.sources.items()
-    ]
+    profiles = [disease_profile(knowledge, disease), *gene_profiles(knowledge, gene)]
     profiles = [profile for profile in profiles if len(profile.terms)]
     if not profiles:
         return [Closest(MatchKind.NONE)] * len(observed)

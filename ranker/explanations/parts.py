@@ -25,6 +25,7 @@ class Finding:
     label: str
     excluded: bool
     sentence: str  # the one in the note that states it, if any does
+    start: int | None  # where the note names it
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Question:
 
     finding: str
     label: str
-    expected_with: list[str]  # the leading genes whose diseases have it
+    expected_with: list[str]  # the leading genes with which it is usual
     if_present: Outcome
     if_absent: Outcome
 

@@ -15,6 +15,15 @@ SOURCE_NAMES = {
     CASES: "solved cases",
     LITERATURE: "literature",
 }
+MODE_LETTERS = {
+    "Autosomal dominant": "AD",
+    "Autosomal recessive": "AR",
+    "X-linked": "XL",
+    "X-linked dominant": "XLD",
+    "X-linked recessive": "XLR",
+    "Y-linked": "YL",
+    "Mitochondrial": "MT",
+}
 GENES_IN_TEXT = 3
 WIDTH = 110
 
@@ -42,6 +51,13 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def strongest_first(findings: list[Finding], gene: GeneEvidence) -> list[tuple[Finding, Match]]:
+    """Pair the findings with their matches. An absent one that the disease lacks too says nothing."""
+    pairs = zip(findings, gene.matches, strict=True)
+    telling = [pair for pair in pairs if not (pair[0].excluded and pair[1].kind is MatchKind.NONE)]
+    return sorted(telling, key=lambda pair: (pair[0].excluded, -(pair[1].points or 0)))
+
+
 def match_words(match: Match, finding: Finding) -> str:
     if finding.excluded:
         return (
@@ -61,7 +77,26 @@ def match_words(match: Match, finding: Finding) -> str:
 
 def inheritance_words(gene: GeneEvidence) -> str:
     modes = ", ".join(mode.removesuffix(" inheritance") for mode in gene.inheritance)
-    return f"{modes} (the gene’s other diseases)" if modes and gene.inheritance_is_genes else modes
+    return f"{modes} (by gene)" if gene.inheritance_is_genes else modes
+
+
+def inheritance_letters(gene: GeneEvidence) -> str:
+    """Abbreviate the Mendelian modes, and leave out the rest."""
+    modes = [mode.removesuffix(" inheritance") for mode in gene.inheritance]
+    return ", ".join(letters for mode, letters in MODE_LETTERS.items() if mode in modes)
+
+
+def by_sentence(explanation: Explanation) -> dict[str, list[Finding]]:
+    """Group the findings that came from the note, in its order."""
+    sentences: dict[str, list[Finding]] = {}
+    for finding in sorted(explanation.findings, key=lambda finding: finding.start or 0):
+        if finding.sentence:
+            sentences.setdefault(finding.sentence, []).append(finding)
+    return sentences
+
+
+def finding_words(finding: Finding) -> str:
+    return f"{finding.label} (absent)" if finding.excluded else finding.label
 
 
 def other_points(gene: GeneEvidence) -> list[tuple[str, str, float | None]]:
@@ -98,13 +133,6 @@ def dependence_words(explanation: Explanation) -> str:
     return words
 
 
-def question_words(question: Question) -> str:
-    return (
-        f"Seen with {listed(question.expected_with)}. The leader if present: "
-        f"{outcome_words(question.if_present)}; if absent: {outcome_words(question.if_absent)}."
-    )
-
-
 def second_gene_words(explanation: Explanation) -> str:
     if not (second := explanation.second_gene):
         return ""
@@ -123,9 +151,12 @@ def as_text(explanation: Explanation) -> str:
     remarks = [
         dependence_words(explanation),
         second_gene_words(explanation),
-        *(f"Look for {question.label}. {question_words(question)}" for question in explanation.questions),
+        *map(_question_words, explanation.questions),
     ]
-    quotes = [f'{f.label}: "{f.sentence}"' for f in explanation.findings if f.sentence]
+    quotes = [
+        f'"{sentence}" {"; ".join(map(finding_words, findings))}'
+        for sentence, findings in by_sentence(explanation).items()
+    ]
     blocks = [
         *("\n".join(_gene_lines(gene, explanation.findings)) for gene in explanation.genes[:GENES_IN_TEXT]),
         "\n".join(map(_wrapped, filter(None, remarks))),
@@ -134,16 +165,19 @@ def as_text(explanation: Explanation) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+def _question_words(question: Question) -> str:
+    return (
+        f"Look for {question.label}, usual with {listed(question.expected_with)}. The leader if present: "
+        f"{outcome_words(question.if_present)}; if absent: {outcome_words(question.if_absent)}."
+    )
+
+
 def _gene_lines(gene: GeneEvidence, findings: list[Finding]) -> Iterator[str]:
     facts = (gene.disease_name, inheritance_words(gene), counted(gene.solved_cases, "solved case"))
     yield _wrapped(f"{gene.gene}: {'; '.join(filter(None, facts))}")
     rows = [("Finding", "Match", "Source", "Points")]
-    for finding, match in zip(findings, gene.matches, strict=True):
-        label = (
-            finding.label
-            + " (absent)" * finding.excluded
-            + " (unexplained)" * (finding.id in gene.unexplained)
-        )
+    for finding, match in strongest_first(findings, gene):
+        label = finding_words(finding) + " (unexplained)" * (finding.id in gene.unexplained)
         rows.append(
             (label, match_words(match, finding), SOURCE_NAMES.get(match.source, ""), signed(match.points))
         )

@@ -58,18 +58,6 @@ class CaseView:
     def remarks(self) -> list[Entry]:
         return [entry for entry in self.result.ledger if entry.fate is not Fate.USED]
 
-    def evidence(self, gene: GeneEvidence) -> list[tuple[Finding, Match]]:
-        """Pair the findings with their matches, the strongest support first."""
-        pairs = zip(self.explanation.findings, gene.matches, strict=True)
-        return sorted(pairs, key=lambda pair: (pair[0].excluded, -(pair[1].points or 0)))
-
-    def by_sentence(self) -> dict[str, list[Finding]]:
-        sentences: dict[str, list[Finding]] = {}
-        for finding in self.explanation.findings:
-            if finding.sentence:
-                sentences.setdefault(finding.sentence, []).append(finding)
-        return sentences
-
     def picture(self) -> list[tuple[Finding, list[Match]]]:
         """Return a row for each finding. Those that tell most for the leader come first."""
         columns = [gene.matches for gene in self.explanation.genes[:GENES_IN_VIEW]]

@@ -6,7 +6,7 @@ import { watchSearch } from "./search.js";
 import { byId, call, latest } from "./service.js";
 
 const EXAMPLE = {
-  note: `A 14-year-old girl with tall stature and arachnodactyly. She has myopia, scoliosis and joint hypermobility. Possible mitral valve prolapse.
+  note: `A 14-year-old girl with tall stature and arachnodactyly. She has myopia, pectus carinatum, scoliosis and joint hypermobility. Echocardiography shows a dilated aortic root and possible mitral valve prolapse.
 
 No intellectual disability or seizures. Her father had a pneumothorax.`,
   genes: "ABCA4 ADAMTSL4 BGN CBS CHD7 COL2A1 COL3A1 COL5A1 DMD FBN1 FBN2 FLNA LRP2 MED12 MYH11 NF1 NSD1 PLOD1 RYR1 SKI SMAD3 TGFB2 TGFBR2 TTN",

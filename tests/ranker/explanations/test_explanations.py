@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ranker import Ranker
-from ranker.explanations import MatchKind, as_text, what_if
+from ranker.explanations import MatchKind, as_text, questions, what_if
 from tests.ranker import clinic as toy
 from tests.ranker.clinic import ARACHNODACTYLY, CASE, ECTOPIA_LENTIS, SCOLIOSIS, TALL
+from training.combiner import Combiner
 
 FINDINGS = sorted({id for _, ids in toy.DISEASES.values() for id in ids} - {toy.DOMINANT, toy.RECESSIVE})
 
@@ -107,9 +108,9 @@ def test_a_lead_that_several_findings_carry_has_no_linchpin(clinic):
 
 def test_a_question_separates_the_leaders_and_foretells_the_ranking(clinic):
     case = CASE | {"hpo": [ARACHNODACTYLY, SCOLIOSIS, TALL], "candidates": ["LONG1", "CLOT1"]}
-    questions = explained(clinic, case).questions
-    assert {question.finding for question in questions} == {ECTOPIA_LENTIS, toy.MYOPIA, toy.THROMBOSIS}
-    for question in questions:
+    asked = explained(clinic, case).questions
+    assert {question.finding for question in asked} == {ECTOPIA_LENTIS, toy.MYOPIA, toy.THROMBOSIS}
+    for question in asked:
         present = clinic.score(case | {"hpo": [*case["hpo"], question.finding]}).genes[0]
         absent = clinic.score(case | {"excluded": [question.finding]}).genes[0]
         assert [present.gene] == [question.if_present.leader] == question.expected_with
@@ -137,11 +138,11 @@ def test_a_second_gene_explains_what_the_first_leaves_over(clinic):
 
 
 def test_a_long_case_is_ranked_again_a_bounded_number_of_times(clinic, hpo, monkeypatch):
-    again, calls = what_if._again, []
-    monkeypatch.setattr(what_if, "_again", lambda *given, **more: calls.append(1) or again(*given, **more))
+    scores, calls = Combiner.scores, []
+    monkeypatch.setattr(Combiner, "scores", lambda *given: calls.append(1) or scores(*given))
     terms = [hpo.id(term) for term in hpo.is_phenotype.nonzero()[0][::120]]
     assert len(explained(clinic, {"hpo": terms}).findings) > 100
-    assert what_if.MOST_LEFT_OUT <= len(calls) <= what_if.MOST_LEFT_OUT + 2 * what_if.QUESTIONS + 1
+    assert what_if.MOST_LEFT_OUT < len(calls) <= what_if.MOST_LEFT_OUT + 2 * questions.TRIED + 2
 
 
 def test_a_ranking_that_the_posterior_did_not_make_gets_matches_but_no_points(clinic):
