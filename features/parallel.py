@@ -1,6 +1,7 @@
 """Map a function over a stream, in order, on this machine's cores or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -69,10 +70,15 @@ def _backend(workers: Workers) -> Iterator[Any]:
     if not workers.scheduler:
         with parallel_config("loky", inner_max_num_threads=1):
             backend = get_active_backend()[0]
-        yield backend
+        try:
+            yield backend
+        except BrokenExecutor:
+            raise InputError(
+                "A worker process was killed, most likely for memory. Use fewer --jobs."
+            ) from None
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("A cluster needs Dask. Install ranker with its `dask` extra.") from None
     try:
@@ -85,4 +91,18 @@ def _backend(workers: Workers) -> Iterator[Any]:
     with client:
         with parallel_config("dask", client=client):
             backend = get_active_backend()[0]
-        yield backend
+        backend.submit = partial(_submit, backend.submit)
+        try:
+            yield backend
+        except (KilledWorker, CancelledError, TimeoutError) as error:
+            raise InputError(
+                f"The cluster at {workers.scheduler} lost its scheduler or its workers ({type(error).__name__}). "
+                "See their logs: each worker needs this version of ranker, and enough memory."
+            ) from None
+
+
+def _submit(submit: Callable[..., Any], task: Any, callback: Callable[[Any], None]) -> Any:
+    """Tell joblib of a task that Dask has given up on, or it would wait for ever."""
+    future = submit(task, callback)
+    future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+    return future

@@ -7,6 +7,7 @@ import resource
 import signal
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 
 CHANGES = {"os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.chmod"}
@@ -19,9 +20,10 @@ PROCESSES.set_forkserver_preload(
             "rich.progress",
             "ranker.cli",
             "features.data.update",
-            "ranker.trial",
+            "training.train",
             "training.promotion",
         ),
+        *("sklearn.ensemble", "gensim.models", "matplotlib.figure", "ranker.libraries", "ranker.trial"),
         *("mlflow.store.tracking.sqlalchemy_store", "mlflow.store.model_registry.sqlalchemy_store"),
     ]
 )
@@ -37,7 +39,7 @@ def start(arguments, mishap=None, at=0):
     """Start a command with this process's folder and environment, and return a function that awaits it."""
     os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
     ours, theirs = PROCESSES.Pipe()
-    job = ([*map(str, arguments)], dict(os.environ), mishap, at, theirs)
+    job = ([*map(str, arguments)], Path.cwd(), dict(os.environ), mishap, at, theirs)
     process = PROCESSES.Process(target=_run, args=job)
     process.start()
     theirs.close()
@@ -63,7 +65,7 @@ def fill_disk():
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 
 
-def _run(arguments, environment, mishap, at, pipe):
+def _run(arguments, folder, environment, mishap, at, pipe):
     from ranker.cli import main
 
     changes = status = 0
@@ -75,6 +77,7 @@ def _run(arguments, environment, mishap, at, pipe):
             if changes == at:
                 mishap()
 
+    os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     sys.argv, sys.dont_write_bytecode = ["ranker", *arguments], True

@@ -211,11 +211,7 @@ def _with_library(
     library = local_library(workers=Workers(jobs, scheduler))
     _warn([f"Left out for {reason}: {count}" for reason, count in library.left_out.items()])
     if lost := sorted(model.manifest.releases.keys() - library.releases.keys()):
-        _warn(
-            [
-                f"The new model lacks {', '.join(lost)}, which the old one had. `ranker data update` fetches sources."
-            ]
-        )
+        _warn([f"The new model lacks {', '.join(lost)}, which the old had. Run `ranker data update`."])
     return model, library
 
 

@@ -1,32 +1,21 @@
 """Kill each command that writes, fill the disk under it, and run two at once: a whole state is left.
 
-With EVERY_MISHAP=1 they are struck at every change to the disk, not at a few random ones.
+Each is struck at a few random changes to the disk. MISHAP_POINTS=40 asks for more.
 """
 
 import os
 import random
 import shutil
 
-import pytest
-
 from features.data import DataFolder
+from ranker.api import Ranker
 from tests import invented
 from tests.loopback import publisher
 from tests.mishaps import fill_disk, kill, start
+from training.promoted import promotions
 
-MISHAPS = pytest.mark.parametrize("mishap", [kill, fill_disk])
-NEWER = invented.published("2025-01-16", described=60) | {"hgnc_complete_set.txt": invented.hgnc(61)}
-
-
-@pytest.fixture(autouse=True)
-def place(tmp_path, monkeypatch):
-    """The home and working directory, which a test can save and put back."""
-    (tmp_path / "place").mkdir()
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("RANKER_HOME", str(tmp_path / "place" / "home"))
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/place/mlflow.db")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return tmp_path / "place"
+POINTS = int(os.environ.get("MISHAP_POINTS", 0))
+NEWER = invented.published("2026-06-06", described=60) | {"hgnc_complete_set.txt": invented.hgnc(61)}
 
 
 def run(*arguments):
@@ -35,23 +24,24 @@ def run(*arguments):
     return ending
 
 
-def survives(mishap, arguments, state, place, points):
+def survives(arguments, state, place, *, points, rerun=True):
     """Strike at random changes to the disk. Each leaves the old state or the new, and a rerun the new."""
     saved = shutil.copytree(place, place.with_name("saved"))
     before, changes, after = state(), run(*arguments).changes, state()
     assert before != after
-    struck = 0
-    points = changes if os.environ.get("EVERY_MISHAP") else points
-    for at in random.Random(0).sample(range(1, changes + 1), points):
-        shutil.rmtree(place)
-        shutil.copytree(saved, place)
-        ending = start(arguments, mishap, at)()
-        assert state() in ([after] if ending.status == 0 else [before, after]), (at, ending)
-        assert ending.status in (0, 2, -9) and (ending.status != 2 or "Error" in ending.output), (at, ending)
-        struck += ending.status != 0
-        run(*arguments)
-        assert state() == after
-    assert struck
+    draw, stopped = random.Random(0), 0
+    for mishap in (kill, fill_disk):
+        for at in draw.sample(range(1, changes + 1), min(changes, POINTS or points)):
+            shutil.rmtree(place)
+            os.chdir(shutil.copytree(saved, place))
+            ending = start(arguments, mishap, at)()
+            assert state() in ([after] if ending.status == 0 else [before, after]), (at, ending)
+            assert ending.status in (0, -9) or (ending.status == 2 and "Error" in ending.output), (at, ending)
+            stopped += ending.status != 0
+            if rerun or POINTS:
+                run(*arguments)
+                assert state() == after
+    assert stopped
 
 
 def data():
@@ -64,22 +54,45 @@ def offered(folder, name):
     return invented.write(folder, {"ours.jsonl": invented.json_lines(invented.solved_cases(9, name))})
 
 
-@MISHAPS
-def test_an_import_survives(mishap, place, tmp_path):
-    run("data", "import", invented.write(offered(tmp_path / "old", "old"), invented.published()))
+def test_an_import_survives(place, tmp_path):
     newer = invented.write(offered(tmp_path / "new", "new"), NEWER)
-    survives(mishap, ["data", "import", newer], data, place, points=6)
+    survives(["data", "import", newer], data, place, points=3)
 
 
-@MISHAPS
-def test_an_update_survives(mishap, place, tmp_path):
-    run("data", "import", invented.write(tmp_path / "old", invented.published()))
+def test_an_update_survives(place):
     with publisher(NEWER) as server:
         arguments = ["data", "update", "--mirror", server.address, "--only", "hpo", "--only", "hgnc"]
-        survives(mishap, arguments, data, place, points=4)
+        survives(arguments, data, place, points=2)
 
 
-def test_first_imports_at_once_lose_nothing_of_each_other(tmp_path):
+def test_first_imports_at_once_lose_nothing_of_each_other(place, tmp_path):
+    shutil.rmtree(place / "home")
     folders = [invented.write(offered(tmp_path / name, name), invented.published()) for name in "abc"]
     assert [wait().status for wait in [start(["data", "import", folder]) for folder in folders]] == [0, 0, 0]
     assert DataFolder.open().latest("lab_cases").records == 27 and len(data()) == 8
+
+
+def ranking(model=None):
+    result = Ranker.load(model).score(
+        {"hpo": [invented.term(finding) for finding in invented.findings_of(55)]}
+    )
+    return result.stamp.model_id, result.genes
+
+
+def test_a_promotion_survives(place):
+    run("model", "promote", "old", "--force")
+    survives(["model", "promote", "new", "--force"], ranking, place, points=1)
+
+
+def test_training_over_a_model_survives(place):
+    survives(
+        ["train", "--jobs", "1", "--output", "old"], lambda: ranking("old"), place, points=1, rerun=False
+    )
+
+
+def test_two_first_promotions_at_once_share_one_new_store_and_leave_a_whole_model(place):
+    (place / "mlflow.db").unlink()
+    endings = [wait() for wait in [start(["model", "promote", name, "--force"]) for name in ("old", "new")]]
+    assert all(ending.status == 0 or "promoted meanwhile" in ending.output for ending in endings)
+    assert len(promotions()) == sum(ending.status == 0 for ending in endings) > 0
+    assert ranking() == ranking("@promoted")

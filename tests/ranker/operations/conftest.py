@@ -1,0 +1,49 @@
+import shutil
+
+import pytest
+
+from features.data.importing import import_files
+from ranker.libraries import local_library
+from tests import invented
+from training.mlflow_store import connect
+from training.model import save_model
+from training.renewal import refreshed
+from training.train import Training
+
+
+def settle(patch, folder):
+    patch.chdir(folder)
+    patch.setenv("RANKER_HOME", str(folder / "home"))
+    patch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{folder}/mlflow.db")
+    patch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture(scope="session")
+def laboratory(tmp_path_factory):
+    """An invented laboratory's data and empty MLflow store, a trained model `old`, and its refresh `new`.
+
+    `new` knows ten more genes from HPO, and solved cases that give TOY1 the findings of TOY2.
+    """
+    folder = tmp_path_factory.mktemp("laboratory")
+    cases = invented.solved_cases(60)
+    later = [case | {"gene": "TOY1"} for case in invented.solved_cases(3, "later", [1])]
+    with pytest.MonkeyPatch.context() as patch:
+        settle(patch, folder)
+        for files, solved in ((invented.published(), cases), (invented.published("2025-01-16", 60), later)):
+            offered = tmp_path_factory.mktemp("offered")
+            import_files([invented.write(offered, files | {"ours.jsonl": invented.json_lines(solved)})], None)
+            if solved is cases:
+                trained = Training(local_library()).run("old", measured=False)
+                old = save_model(trained.contents, trained.manifest, folder / "old")
+        save_model(*refreshed(old, local_library()), folder / "new")
+        with connect():
+            pass
+    held_out = invented.solved_cases(30, "held", range(45, 60))
+    return invented.write(folder, {"held.jsonl": invented.json_lines(held_out)})
+
+
+@pytest.fixture
+def place(laboratory, tmp_path, monkeypatch):
+    """Work in a copy of the laboratory."""
+    settle(monkeypatch, shutil.copytree(laboratory, tmp_path / "place"))
+    return tmp_path / "place"
