@@ -12,6 +12,7 @@ from features.errors import InputError
 from features.notes.abbreviations import abbreviated
 from features.notes.grammar import Bond
 from features.notes.lexicon import Lexicon, compiled_folder
+from features.notes.lines import unwrapped
 from features.notes.matching import Match, Matcher, choose
 from features.notes.measurements import measured
 from features.notes.mentions import Mention, Status
@@ -86,7 +87,7 @@ class Extractor:
         )
         if "\0" in text:
             raise InputError("The note is binary data, not text. Save it as plain UTF-8 text.")
-        tokens = self._tokens(text)
+        tokens = unwrapped(text, self._tokens(text))
         self._vocabulary.join(tokens.words, tokens.ends)
         return sentences(text, tokens)
 

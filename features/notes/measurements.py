@@ -27,6 +27,7 @@ SCORE = re.compile(
     r"|\bp(?P<p>\d\d?)\b)"
 )
 LISTED = re.compile(r",? ?(?:and |/)?")
+CHARACTER = re.compile(r"\s+|\S")
 DIGIT = re.compile(r"\d")
 AGE = re.compile(r"year|month|current|now")
 BIRTH = re.compile(r"\b(?:birth|born|deliver)")
@@ -36,17 +37,15 @@ def measured(text: str, sentence: Sentence, terms: Mapping[str, int | None]) -> 
     start, end = sentence.starts[0], sentence.ends[-1]
     if not DIGIT.search(text, start, end):
         return []
-    written = text[start:end]
-    # Offsets must survive, and a few letters grow when they are lower-cased.
-    written = (
-        written.lower() if written.isascii() else written.translate(PUNCTUATION).replace("İ", "i").lower()
-    )
+    # "İ" alone would grow when lower-cased, and so shift the offsets.
+    written = " ".join(text[start:end].split()).translate(PUNCTUATION).replace("İ", "i").lower()
     matches = []
     for first, last, id in (*_growth(written), *_thresholds(written)):
         if (term := terms[id]) is not None:
+            offsets = [part.start() for part in CHARACTER.finditer(text, start, end)]
             places = (
-                bisect_left(sentence.ends, start + first + 1),
-                bisect_left(sentence.starts, start + last) - 1,
+                bisect_left(sentence.ends, offsets[first] + 1),
+                bisect_left(sentence.starts, offsets[last - 1] + 1) - 1,
             )
             matches.append(Match(places, term))
     return matches

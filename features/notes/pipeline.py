@@ -1,6 +1,8 @@
 """Tokens from spaCy: the built-in tokenizer, or a model's tokens and sentences."""
 
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -9,7 +11,7 @@ from features.notes.rules import PIPELINES
 from features.notes.words import TOKEN, Word
 
 # Split on either side of every mark, but not inside a decimal number.
-BOUNDARY = r"(?!(?<=\d)\.\d)(?<!\d\.(?=\d))(?:(?<=[\W_])|(?=[\W_]))(?=.)"
+BOUNDARY = r"(?!(?<=\d)\.\d)(?<!\d\.(?=\d))(?:(?<=[\W_])|(?=[\W_]))(?=\S)"
 REMEMBERED = 300_000  # distinct tokens; past that the tables start afresh, which bounds memory
 MODEL_READS = 50_000  # characters at a time; a parser needs about 1 GB for 100,000
 
@@ -18,7 +20,7 @@ class Tokens(NamedTuple):
     words: list[Word]
     starts: list[int]
     ends: list[int]
-    sentence_starts: set[int] | None = None  # places in `words`, where a model has decided them
+    sentence_starts: set[int] | None = None  # offsets, where a model has decided them
 
 
 class BuiltInPipeline:
@@ -28,8 +30,6 @@ class BuiltInPipeline:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        import re
-
         from spacy.tokenizer import Tokenizer
         from spacy.vocab import Vocab
 
@@ -54,8 +54,6 @@ class BuiltInPipeline:
 
 class ModelPipeline:
     def __init__(self, word_of: Callable[[str], Word], name: str) -> None:
-        from functools import lru_cache
-
         import spacy
 
         self._word_of = lru_cache(REMEMBERED)(word_of)
@@ -80,7 +78,7 @@ class ModelPipeline:
                 doc = self._model(text[offset:end])
             for token in doc:
                 if token.is_sent_start:
-                    sentence_starts.add(len(words))
+                    sentence_starts.add(offset + token.idx)
                 # Models keep "low-set" whole, and HPO's names are matched word by word.
                 for start, stop in [part.span() for part in TOKEN.finditer(token.text)] or [(0, len(token))]:
                     words.append(self._word_of(token.text[start:stop]))

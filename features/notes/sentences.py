@@ -1,22 +1,22 @@
 """Cut a note into sentences, each with the heading that it stands under."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from features.notes.lines import ANSWER, is_blank_line
 from features.notes.pipeline import Tokens
 from features.notes.rules import listed, rules
 from features.notes.stems import plain
-from features.notes.words import AND, COLON, COMMA, LINKS, NEWLINE, STOP, Word
+from features.notes.words import COLON, COMMA, NEWLINE, STOP, Word
 
 LONGEST = 200  # tokens; a longer run is cut, at a comma if it has one, which keeps the time linear
 LONGEST_HEADING = 8
-WRAPPED_AT = 55  # characters; a shorter line was ended on purpose
 SHORTENED = {"dr", "mr", "mrs", "ms", "prof", "fig", "vs", "e", "g", "i", "al", "approx", "ca", "st", "cf"}
 SECTION_CUES = ("family", "relative", "negation", "hypothetical", "uncertain")
 BREAK = re.compile(f"[{STOP}{NEWLINE}{COLON}]")
-ANSWER = re.compile(r"\s*(?:yes|no|none|absent|present|unknown)[ \t]*(?:[.,;\r\n]|$)", re.IGNORECASE)
 
 Section = tuple[str, str]  # the kind and wording of a cue that governs whole sentences
 
@@ -58,25 +58,23 @@ def sentences(text: str, tokens: Tokens) -> Iterator[Sentence]:
             start = stop
         if line_ends and not heading_alone:
             sites = frozenset()
-            if text.count("\n", starts[end], ends[end]) > 1:
+            if is_blank_line(text[starts[end] : ends[end]]):
                 section = None
         previous, first = first, end + line_ends
 
 
 def _breaks(text: str, tokens: Tokens, kinds: str) -> Iterator[tuple[int, int, bool]]:
     """Yield where each sentence ends, the place of its first colon or 0, and whether a line ends there."""
-    decided = tokens.sentence_starts
-    colon = line_start = 0
+    by_model = {bisect_left(tokens.starts, start) - 1 for start in tokens.sentence_starts or ()} - {-1}
+    colon = 0
     places = [mark.start() for mark in BREAK.finditer(kinds)]
-    for place in sorted({*places, *(start - 1 for start in decided if start)}) if decided else places:
-        if kinds[place] == NEWLINE:
-            if not _is_wrapped(text, tokens, kinds, place, line_start):
-                yield place, colon, True
-                colon = 0
-            line_start = tokens.ends[place]
-        elif kinds[place] == COLON:
+    for place in sorted(by_model.union(places)) if by_model else places:
+        if kinds[place] == COLON:
             colon = colon or place
-        elif place + 1 in decided if decided else _is_full_stop(text, tokens, place):
+        elif kinds[place] == NEWLINE:
+            yield place, colon, True
+            colon = 0
+        elif place in by_model if by_model else _is_full_stop(text, tokens, place):
             yield place + 1, colon, False
             colon = 0
     yield len(kinds), colon, False
@@ -87,19 +85,6 @@ def _is_full_stop(text: str, tokens: Tokens, place: int) -> bool:
     if tokens.words[place].form == "?":
         return text[start - 1 : start].isalnum() and not ANSWER.match(text, end)
     return tokens.words[place - 1].form not in SHORTENED and text[end : end + 1] != ","
-
-
-def _is_wrapped(text: str, tokens: Tokens, kinds: str, place: int, line_start: int) -> bool:
-    start, end = tokens.starts[place], tokens.ends[place]
-    if place in (0, len(kinds) - 1) or text.count("\n", start, end) > 1 or not text[end].isalnum():
-        return False
-    # A set phrase fills several places, of which the first has its kind.
-    before = kinds[max(0, place - 4) : place].rstrip("_")[-1:]
-    if before == COLON or tokens.words[place - 1].form == "?":
-        return bool(ANSWER.match(text, end))
-    if COLON in kinds[place + 1 : place + 4] or before == STOP:
-        return False
-    return before in (*LINKS, AND, COMMA) or (start - line_start >= WRAPPED_AT and text[end].islower())
 
 
 @cache

@@ -45,7 +45,7 @@ MARKS = {
 MARKS |= dict.fromkeys("()[]", BRACKET) | dict.fromkeys(".!?", STOP)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Word:
     form: str
     kind: str = THING
@@ -148,7 +148,8 @@ class Vocabulary:
                 ends[first] = ends[last]
 
     def _stem(self, form: str) -> str:
-        return form if form in self._whole else stem(form)
+        # The dot keeps "test" apart from the stem of "testes".
+        return f"{form}." if form in self._whole else stem(form)
 
     def _concepts(self, form: str) -> tuple[str, ...]:
         if (form,) in self._meanings:

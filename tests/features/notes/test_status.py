@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from features.notes import Status, findings_of
@@ -131,6 +133,23 @@ def test_doubts_and_hypotheses_are_neither_present_nor_excluded(extractor, text)
 )
 def test_a_relatives_findings_are_not_the_patients(read, text, expected):
     assert read(text) == expected
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", " \n  ", "\t\n"])
+def test_line_ends_and_indents_change_nothing(read, line_end):
+    note = "Family history: migraine\n\nSeizures: No\nNo ataxia,\ntremor or dystonia\nLong toes\n"
+    assert read(note.replace("\n", line_end)) == read(note)
+
+
+@pytest.mark.parametrize("space", ["  ", "\u00a0", "\t"])
+def test_spare_spaces_change_nothing(read, space):
+    note = "No evidence of short stature. Long fingers and toes. Head circumference -3 SD."
+    assert read(note.replace(" ", space)) == read(note)
+
+
+def test_a_wrapped_paragraph_reads_as_one_line(read):
+    note = "On examination in the genetics clinic this morning he had short stature, and no evidence of ataxia or tremor."
+    assert all(read(textwrap.fill(note, width)) == read(note) for width in range(66, 100))
 
 
 def test_each_status_comes_with_its_cue(extractor):
