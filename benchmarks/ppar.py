@@ -30,9 +30,9 @@ from features.graph.ppar import DIMENSIONS, Ppar
 from features.knowledge import HPOA, SOURCES, Embeddings, Knowledge
 from features.layout import aligned
 from features.library import Library
-from features.read_library import read_library
 from features.solved_cases import SolvedCase
 from features.subscores.resnik import resnik
+from ranker.libraries import local_library
 
 SEED = 0
 LINKS = 1500
@@ -148,7 +148,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
     data = DataFolder.open()
-    library = read_library(data, history=True)
+    library = local_library(history=True)
     others = set(SOURCES) - {HPOA}
     knowledge = library.knowledge(Embeddings(), before=month_number(options.release) + 1, omitted=others)
     biology = Biology.read(data, library.genes)

@@ -28,7 +28,7 @@ def library(hpo):
     profiles = Profiles.of(
         Profile(
             id,
-            f"Syndrome {id[-1]}",
+            f"Syndrome {id.partition(':')[2]}",
             {GENES.find(gene): Link.CAUSAL} if gene else {},
             [Annotation(hpo.term(term), affected, 9) for term, affected in findings.items()],
         )

@@ -24,6 +24,7 @@ class Recipe:
     most: int = 10
     noise: float = 0.5  # unrelated findings added for each one of the disease
     imprecision: float = 0.5  # the chance that a finding is replaced by one of its ancestors
+    common_noise: bool = True  # drawn as often as diseases have it; the paper draws from all terms alike
 
     def __post_init__(self) -> None:
         if not 1 <= self.fewest <= self.most:
@@ -43,6 +44,7 @@ def simulate(
 ) -> Iterator[Patient]:
     """Yield a patient for each of the diseases: profiles of the source that have a finding."""
     draw = np.random.default_rng(seed)
+    noise = source.terms.items if recipe.common_noise else np.flatnonzero(ontology.is_phenotype)
     possible = {sex: np.ones(len(ontology), bool) for sex in OTHER_SEX}
     for sex, ids in OTHER_SEX.items():
         for term in (ontology.term(id) for id in ids):
@@ -62,8 +64,7 @@ def simulate(
             unrelated = allowed.copy()
             unrelated[ontology.ancestors.take(terms).items] = False
             unrelated[ontology.descendants.take(terms).items] = False
-            # Drawn from the annotations, so that common findings are common noise.
-            others = draw.choice(source.terms.items, 50 * count)
+            others = draw.choice(noise, 50 * count)
             findings += list(dict.fromkeys(others[unrelated[others]].tolist()))[:count]
         yield Patient(ontology.most_specific(findings), sex=sex)
 
@@ -78,7 +79,8 @@ def simulated_cases(knowledge: Knowledge, count: int, recipe: Recipe, seed: int)
     return [
         SolvedCase(
             as_case(
-                f"simulated-{number}",
+                "simulated",
+                number,
                 patient,
                 knowledge.ontology,
                 source.ids[disease],
@@ -89,14 +91,15 @@ def simulated_cases(knowledge: Knowledge, count: int, recipe: Recipe, seed: int)
             paper=0,
             month=UNDATED,
             private=False,
+            fingerprint=number,
         )
         for number, (gene, disease, patient) in enumerate(zip(genes, diseases, patients, strict=True), 1)
     ]
 
 
-def as_case(id: str, patient: Patient, ontology: Ontology, disease: str, gene: str) -> Case:
+def as_case(cohort: str, number: int, patient: Patient, ontology: Ontology, disease: str, gene: str) -> Case:
     hpo = tuple(map(ontology.id, patient.observed.tolist()))
-    return Case(id, hpo, sex=patient.sex, gene=gene, disease=disease, cohort="simulated")
+    return Case(f"{cohort}-{number}", hpo, sex=patient.sex, gene=gene, disease=disease, cohort=cohort)
 
 
 def _findings(terms: Array, frequencies: Array, recipe: Recipe, draw: np.random.Generator) -> list[int]:

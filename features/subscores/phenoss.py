@@ -5,34 +5,47 @@ import numpy as np
 from features.arrays import Array
 from features.comparison import Comparison
 from features.copula import log_joint
+from features.diagnoses import RECORDS
 from features.knowledge import Knowledge
 from features.similarity import lineages
-from features.source import Source
+from features.source import HPOA, Source
 
-# The share of a finding's background frequency that a disease has for reasons that are not the disease.
-CHANCE_SHARE = 0.5
-# No finding is so sure that its absence rules a disease out, and none is so rare as to prove one.
-COMMONEST = 0.95
+# Where a disease's frequencies come from, in order of preference.
+MODES = {HPOA: (HPOA,), RECORDS: (RECORDS,), "hpoa_first": (HPOA, RECORDS), "records_first": (RECORDS, HPOA)}
+IC, MEDIAN, BASELINE = BACKGROUNDS = ("ic", "median", "baseline")
+# Each method's mode and background. Health records alone bring a background of their own.
+VARIANTS = {
+    f"phenoss_{mode}_{background}".removesuffix(f"_{IC}"): (mode, background)
+    for mode in MODES
+    for background in BACKGROUNDS
+    if mode != RECORDS or background == IC
+}
+BASELINE_FREQUENCY = 0.01
+CHANCE_SHARE = 0.5  # of a finding's background frequency, which any disease has for unrelated reasons
+COMMONEST = 0.95  # no finding is so sure that its absence rules a disease out
 
 
-def phenoss(comparison: Comparison, genes: Array, source: str) -> Array:
+def phenoss(comparison: Comparison, genes: Array, source: str, background: str = IC) -> Array:
     """Return the log-odds of each gene's best disease. A gene with none counts as explaining nothing."""
-    knowledge, patient = comparison.knowledge, comparison.patient
-    compiled = knowledge.sources[source]
-    terms = np.concatenate([patient.observed, patient.excluded])
-    background = ic_background(knowledge, terms)
-    of_genes = compiled.gene_profiles.take(knowledge.slots[genes])
-    diseases, place = np.unique(of_genes.items, return_inverse=True)
-    frequencies = nearest_frequencies(knowledge, compiled, terms)[:, diseases]
-    # One more column, that explains nothing, stands for the genes without a disease.
-    frequencies = np.column_stack([frequencies, np.zeros(len(terms), np.float32)])
-    odds = log_odds(frequencies, background, len(patient.excluded), 1 / (len(compiled.terms) + 2))
-    return np.where(of_genes.lengths() > 0, of_genes.reduce(np.maximum, odds[place]), odds[-1])
+    diagnoses = comparison.knowledge.diagnoses
+    odds, unrelated = _odds(comparison, source, background, diagnoses.of_genes(genes))
+    best = np.full(len(comparison.knowledge.genes), -np.inf)
+    np.maximum.at(best, diagnoses.genes.items, odds.repeat(diagnoses.genes.lengths()))
+    return np.where(np.isfinite(best[genes]), best[genes], unrelated)
 
 
-def ic_background(knowledge: Knowledge, terms: Array) -> Array:
-    """Return the share of diseases that have each term."""
-    return np.exp(-knowledge.information.content[terms])
+def disease_log_odds(comparison: Comparison, mode: str = HPOA, background: str = IC) -> Array:
+    """Return each diagnosis's log-odds, or minus infinity for one that the mode's sources do not describe."""
+    return _odds(comparison, mode, background, np.ones(len(comparison.knowledge.diagnoses), bool))[0]
+
+
+def log_odds(frequencies: Array, background: Array, excluded: int, prior: float) -> Array:
+    """Return each disease's log-odds. `frequencies` is terms by diseases, the excluded terms last."""
+    background = np.minimum(background, COMMONEST)
+    chance = CHANCE_SHARE * background
+    with_it = np.clip(frequencies.T, chance, COMMONEST)
+    without = np.clip((background - prior * with_it) / (1 - prior), chance, COMMONEST)
+    return np.log(prior / (1 - prior)) + log_joint(with_it, excluded) - log_joint(without, excluded)
 
 
 def nearest_frequencies(knowledge: Knowledge, source: Source, terms: Array) -> Array:
@@ -55,10 +68,53 @@ def nearest_frequencies(knowledge: Knowledge, source: Source, terms: Array) -> A
     return frequencies
 
 
-def log_odds(frequencies: Array, background: Array, excluded: int, prior: float) -> Array:
-    """Return each disease's log-odds. `frequencies` is terms by diseases, the excluded terms last."""
-    background = np.minimum(background, COMMONEST)
-    chance = CHANCE_SHARE * background
-    with_it = np.clip(frequencies.T, chance, COMMONEST)
-    without = np.clip((background - prior * with_it) / (1 - prior), chance, COMMONEST)
-    return np.log(prior / (1 - prior)) + log_joint(with_it, excluded) - log_joint(without, excluded)
+def _odds(comparison: Comparison, mode: str, background: str, wanted: Array) -> tuple[Array, float]:
+    """Return the log-odds of the wanted diagnoses, and those of one that explains nothing."""
+    knowledge, patient = comparison.knowledge, comparison.patient
+    terms = np.concatenate([patient.observed, patient.excluded])
+    described = np.zeros(len(wanted) + 1, bool)
+    for source in MODES[mode]:
+        described[knowledge.diagnoses.of_profile[source]] = True
+    described = described[:-1]
+    # The last column belongs to no diagnosis, and stays empty.
+    columns = np.append(np.flatnonzero(described & wanted), len(wanted))
+    frequencies = _frequencies(knowledge, MODES[mode], terms, columns)
+    backgrounds = _backgrounds(knowledge, MODES[mode], background, terms)
+    odds = np.full(len(wanted) + 1, -np.inf)
+    odds[columns] = log_odds(frequencies, backgrounds, len(patient.excluded), 1 / max(2, described.sum()))
+    return odds[:-1], odds[-1]
+
+
+def _frequencies(knowledge: Knowledge, sources: tuple[str, ...], terms: Array, diagnoses: Array) -> Array:
+    """A stated frequency beats one that is guessed from a nearby term; then the earlier source wins."""
+    places = np.full(len(knowledge.diagnoses) + 2, -1)
+    places[diagnoses] = np.arange(len(diagnoses))
+    frequencies = np.zeros((len(terms), len(diagnoses)), np.float32)
+    stated = np.zeros(frequencies.shape, bool)
+    for name in reversed(sources):
+        source = knowledge.diagnoses.records if name == RECORDS else knowledge.sources[name]
+        columns = places[knowledge.diagnoses.of_profile[name]]
+        kept = np.flatnonzero(columns >= 0)
+        found, columns_kept = np.zeros_like(frequencies), columns[kept]
+        for merged, of_profiles in zip(found, nearest_frequencies(knowledge, source, terms), strict=True):
+            np.maximum.at(merged, columns_kept, of_profiles.take(kept))
+        under, exact = source.profiles_under.take(terms), np.zeros_like(stated)
+        is_kept = columns[under.items] >= 0
+        exact[under.owners()[is_kept], columns[under.items[is_kept]]] = True
+        frequencies = np.where(exact | (~stated & (found > 0)), found, frequencies)
+        stated |= exact
+    return frequencies
+
+
+def _backgrounds(knowledge: Knowledge, sources: tuple[str, ...], setting: str, terms: Array) -> Array:
+    """Return how common each term is without the disease, from the first source that has the term."""
+    under = knowledge.sources[HPOA].profiles_under.take(terms)
+    curated = np.exp(-knowledge.information.content[terms])
+    if setting == BASELINE:
+        curated[:] = BASELINE_FREQUENCY
+    if setting == MEDIAN:
+        for row in np.flatnonzero(under.lengths()).tolist():
+            curated[row] = np.median(under.weights_of(row))
+    recorded = knowledge.diagnoses.record_background[terms] * (RECORDS in sources)
+    prefers_records = (sources[0] == RECORDS) | (under.lengths() == 0)
+    return np.where(prefers_records & (recorded > 0), recorded, curated)

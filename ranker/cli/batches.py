@@ -31,7 +31,7 @@ def correct_batches(
     from features.layout import aligned
     from ranker.api import Ranker
     from ranker.cli.patients import read_patients
-    from ranker.cli.results import _destination, check_output, say
+    from ranker.cli.results import check_output, destination, say
     from ranker.formats.cases import case_line
 
     check_output(output, inputs=map(str, cases))
@@ -47,7 +47,7 @@ def correct_batches(
     )
     if len(corrections) < 2:
         raise InputError("The cases are of one batch. Give each a 'cohort', or give a file for each batch.")
-    with _destination(output) as out:
+    with destination(output) as out:
         for (case, _), patient in zip(cohort, corrected, strict=True):
             if len(patient.observed):
                 observed, excluded = (

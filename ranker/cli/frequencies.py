@@ -34,11 +34,11 @@ def frequencies(
         raise InputError("Give either a cohort of your own, or --oard.")
 
     from features.readers.record_frequencies import EVERYONE, table_lines
-    from ranker.cli.results import _destination, check_output, say
+    from ranker.cli.results import check_output, destination, say
 
     check_output(output, inputs=[str(cohort)] if cohort else [])
     counts = _counted(cohort, fewest, model) if cohort else _downloaded(address, dataset, timeout)
-    with _destination(output) as out:
+    with destination(output) as out:
         out.writelines(table_lines(counts))
     diseases = {count.disease for count in counts} - {EVERYONE}
     say(f"Diseases: {len(diseases):,}. Counts: {len(counts):,}. Next: `ranker data import {output}`.")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from features.comparison import Comparison
-from features.knowledge import G2P, HPOA, Embeddings
+from features.knowledge import HPOA, Embeddings
 from features.subscores.phenoss import log_odds, nearest_frequencies, phenoss
 from tests import syndromes as s
 
@@ -60,5 +60,5 @@ def test_a_score_does_not_depend_on_the_other_genes(knowledge):
 
 
 def test_an_empty_source_or_list_is_no_error(knowledge):
-    assert len(set(scores(knowledge, [s.ATAXIA], source=G2P))) == 1
+    assert len(set(scores(knowledge, [s.ATAXIA], source="records"))) == 1
     assert len(scores(knowledge, [s.ATAXIA], genes=[])) == 0
