@@ -1,0 +1,19 @@
+"""Cluster a cohort's patients, and screen it for the undiagnosed."""
+
+from ranker.cohorts.clustering.cluster import Clustering, cluster_cohort
+from ranker.cohorts.cohort import Cohort, read_code_cohort, read_cohort
+from ranker.cohorts.screening.saved import Screen
+from ranker.cohorts.screening.screen import Screening, Shortlist, apply_screen, screen_cohort
+
+__all__ = [
+    "Clustering",
+    "Cohort",
+    "Screen",
+    "Screening",
+    "Shortlist",
+    "apply_screen",
+    "cluster_cohort",
+    "read_code_cohort",
+    "read_cohort",
+    "screen_cohort",
+]

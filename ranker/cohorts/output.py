@@ -1,0 +1,102 @@
+"""The folder of tables and the one report that a cohort command writes. All of it is private to its owner."""
+
+import base64
+import io
+import json
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from features.durable import flush, read_record
+from features.errors import InputError
+from ranker import __version__
+from ranker.cohorts.cohort import Cohort, Remark
+from ranker.formats.tsv import cell
+from ranker.report.shell import templates
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT = 1
+METRICS, REPORT, REMARKS, SCREEN = "metrics.json", "report.html", "remarks.tsv", "screen.npz"
+# Each kind of result's own files, beside the first three above.
+FILES = {
+    "cluster": ("clusters.tsv", "patients.tsv", "enriched_terms.tsv", "enriched_variables.tsv"),
+    "screen": ("patients.tsv", "reasons.tsv", "splits.tsv", "features.tsv", SCREEN),
+    "applied screen": ("patients.tsv", "reasons.tsv"),
+}
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b", "#1b2733")
+GREY = "#c4ccd4"
+
+
+def check_folder(folder: Path, kind: str) -> None:
+    """Refuse to replace any file but an earlier result of the same kind."""
+    if any(path.is_file() for path in (folder, *folder.parents)):
+        raise InputError(f"Cannot write in {folder}, as a file is in the way. Name a folder for the results.")
+    try:
+        earlier = read_record(folder / METRICS, FORMAT) or {}
+    except InputError:
+        earlier = {}
+    taken = [name for name in (METRICS, REPORT, REMARKS, *FILES[kind]) if (folder / name).exists()]
+    if taken and earlier.get("result") != kind:
+        raise InputError(f"{folder / taken[0]} exists and would be lost. Give another folder.")
+
+
+@contextmanager
+def result_folder(folder: Path, kind: str, cohort: Cohort, metrics: Mapping[str, Any]) -> Iterator[Path]:
+    """Yield a draft folder, whose files replace an earlier result only once all are whole."""
+    check_folder(folder, kind)
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as name:
+        draft = Path(name)
+        record = {"format": FORMAT, "result": kind, "version": __version__, **metrics}
+        (draft / METRICS).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+        write_table(draft / REMARKS, Remark._fields, cohort.remarks)
+        yield draft
+        paths = [draft / file for file in (METRICS, REPORT, REMARKS, *FILES[kind])]
+        for path in paths:
+            path.chmod(0o600)
+            flush(path)
+        for path in paths:
+            path.replace(folder / path.name)
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as table:
+        table.write("\t".join(header) + "\n")
+        table.writelines("\t".join(map(_cell, row)) + "\n" for row in rows)
+
+
+def write_report(draft: Path, template: str, **values: Any) -> None:
+    page = templates("ranker.cohorts").get_template(template).render(version=__version__, **values)
+    (draft / REPORT).write_text(page, encoding="utf-8")
+
+
+@contextmanager
+def plotting(panels: int, height: float) -> Iterator[tuple["Figure", Any]]:
+    """Yield a figure and its row of axes, in the style of ranker's other plots."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    from training.report.plots import STYLE
+
+    with rc_context(STYLE):  # type: ignore[arg-type]
+        figure = Figure((9.5, height), layout="constrained")
+        yield figure, figure.subplots(1, panels, squeeze=False)[0]
+
+
+def picture(figure: "Figure") -> str:
+    """Return a figure as an address that holds it."""
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=150)
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return cell(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

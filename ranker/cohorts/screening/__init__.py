@@ -1,0 +1,1 @@
+"""Learn from a few diagnosed patients and many controls who else should be tested."""

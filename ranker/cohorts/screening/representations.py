@@ -1,0 +1,66 @@
+"""A patient as a vector: for each of some terms, its largest similarity to any of the patient's."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from features.arrays import Array, Rows
+from features.errors import InputError
+from features.knowledge import Knowledge
+from features.ledger import quoted
+from features.similarity import term_similarity
+from features.subscores.word2vec import unit
+
+EXACT, ANCESTORS, EMBEDDING = "exact", "ancestors", "embedding"
+REPRESENTATIONS = (EXACT, ANCESTORS, "lin", "restricted-lin", EMBEDDING)
+DEFAULT = (EXACT, ANCESTORS)
+# A finding has several ancestors, which together would drown it.
+ANCESTOR_WEIGHT = 0.3
+
+
+def check_representations(names: Sequence[str]) -> None:
+    for name in names:
+        if name not in REPRESENTATIONS:
+            raise InputError(
+                f"{quoted(name)} is not a representation. Choose from {', '.join(REPRESENTATIONS)}."
+            )
+
+
+def likeness(knowledge: Knowledge, vectors: Array | None, name: str, terms: Array) -> Array:
+    """Return how much each term of the ontology (rows) counts as each of the terms (columns), from 0 to 1."""
+    ontology = knowledge.ontology
+    if name in ("lin", "restricted-lin"):
+        return term_similarity(
+            ontology, knowledge.information, terms, "lin" if name == "lin" else "restricted_lin"
+        ).T
+    table = np.zeros((len(ontology), len(terms)), np.float32)
+    if name == ANCESTORS:
+        below = ontology.descendants.take(terms)
+        table[below.items, below.owners()] = 1
+    elif name == EMBEDDING:
+        if vectors is None:
+            raise InputError(
+                "This model has no term embeddings. Give your own vectors, or another representation."
+            )
+        directions = unit(vectors.astype(np.float32))
+        table = (directions @ directions[terms].T).clip(0, 1)
+    table[terms, np.arange(len(terms))] = 1
+    return table
+
+
+def patient_vectors(terms: Rows, table: Array) -> Array:
+    """Take each patient's largest values in a table with a row a term. A long list counts for less a term."""
+    vectors = np.empty((len(terms), table.shape[1]), np.float32)
+    for vector, (start, end) in zip(vectors, pairwise(terms.starts.tolist()), strict=True):
+        vector[:] = table[terms.items[start:end]].max(axis=0) / (end - start) ** 0.5
+    return vectors
+
+
+def without_each_term(terms: Rows, table: Array) -> Iterator[Array]:
+    """Yield each patient's vectors as they would be without each of their terms, in a list just as long."""
+    for start, end in pairwise(terms.starts.tolist()):
+        own = table[terms.items[start:end]]
+        best = own.max(axis=0)
+        second = np.partition(own, -2, axis=0)[-2] if len(own) > 1 else np.zeros_like(best)
+        yield np.where(own == best, second, best) / np.float32(len(own) ** 0.5)

@@ -1,0 +1,294 @@
+"""The functions behind `ranker screen`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from features.arrays import Array, Rows
+from features.candidates import resolve_candidates
+from features.errors import InputError
+from features.ledger import quoted
+from features.readers.term_vectors import read_term_vectors
+from ranker.cohorts.cohort import CHANGED, Cases, Cohort, Remark, read_cohort
+from ranker.cohorts.progress import Progress, quietly, stage
+from ranker.cohorts.screening import representations as represent
+from ranker.cohorts.screening.classifiers import CLASSIFIERS
+from ranker.cohorts.screening.figures import figures_of
+from ranker.cohorts.screening.fitting import COMMON, Sample, Scorer, fit, is_candidate
+from ranker.cohorts.screening.saved import Screen
+from ranker.cohorts.screening.splits import deal, tied_groups
+
+THIRDS = 3
+FEWEST_CONTROLS = 15
+PATIENTS_AT_ONCE = 256
+
+
+class Reason(NamedTuple):
+    term: str
+    label: str
+    weight: float  # how much lower the score would be without this finding
+
+
+class Screened(NamedTuple):
+    case: str
+    score: float
+    flagged: bool
+    is_case: bool  # already diagnosed with the screen's gene
+    gene: str  # whichever genes the patient is diagnosed with
+    reasons: list[Reason]  # every finding, the weightiest first
+
+
+class Feature(NamedTuple):
+    term: str
+    label: str
+    representation: str
+    mean_in_cases: float
+    mean_in_controls: float
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    cohort: Cohort
+    patients: list[Screened]  # the highest score first
+    metrics: dict[str, Any]
+    warnings: list[str]
+
+    @property
+    def to_test(self) -> list[Screened]:
+        return [patient for patient in self.patients if patient.flagged and not patient.is_case]
+
+    def write(self, folder: str | Path) -> None:
+        """Write the tables, metrics.json and report.html, and the screen if one was made."""
+        from ranker.cohorts.screening.report import write_screening
+
+        write_screening(self, Path(folder))
+
+
+@dataclass(frozen=True)
+class Screening(Shortlist):
+    """Each patient's score and reasons come from the splits in which that patient was held out."""
+
+    screen: Screen  # fitted on everyone
+    features: list[Feature]
+    splits: list[dict[str, float]]
+
+    def log(self) -> str:
+        """Log the settings and figures to MLflow, and return the run's id. No patient's row is sent."""
+        from training.tracking import log_experiment
+
+        figures = {name: value for name, value in self.metrics.items() if isinstance(value, float)}
+        settings = {name: value for name, value in self.metrics.items() if name not in figures}
+        return log_experiment(f"screen-{self.metrics['gene']}", settings, figures)
+
+
+def screen_cohort(
+    cohort: Cohort | Cases,
+    gene: str,
+    *,
+    representations: Sequence[str] = (),
+    vectors: str | Path | None = None,
+    classifier: str = "ridge",
+    splits: int = 10,
+    split_papers: bool = False,
+    seed: int = 0,
+    progress: Progress = quietly,
+) -> Screening:
+    """Learn what a gene's diagnosed patients look like, test that on held-out thirds, and score everyone."""
+    representations = list(
+        dict.fromkeys(representations or ([represent.EMBEDDING] if vectors else represent.DEFAULT))
+    )
+    _check_settings(representations, vectors, classifier, splits)
+    cohort = cohort if isinstance(cohort, Cohort) else read_cohort(cohort, progress=progress)
+    knowledge, warnings = cohort.hpo_knowledge("A screen"), cohort.warnings()
+    named = resolve_candidates([gene], knowledge.genes)
+    if len(named.genes) != 1:
+        raise InputError(" ".join([*map(str, named.unresolved), "Give one gene's approved symbol."]))
+    symbol = knowledge.genes.symbols[named.genes[0]]
+    is_case = np.array([symbol in genes for genes in cohort.causal_genes()])
+    groups = tied_groups(cohort, by_paper=not split_papers)
+    _check_size(cohort, symbol, is_case, groups)
+
+    terms = _ontology_terms(cohort)
+    embeddings = (
+        read_term_vectors(Path(vectors), knowledge.ontology) if vectors else knowledge.embeddings.term_vectors
+    )
+    used = np.unique(cohort.terms.items)
+    if vectors and (lacking := int((~embeddings[terms[used]].any(axis=1)).sum())):  # type: ignore[index]
+        warnings.append(
+            f"Terms with no vector in {vectors}: {lacking:,} of {len(used):,}. They match only themselves."
+        )
+    # This only saves memory: every training fold narrows the candidates again, by its own patients.
+    has = cohort.vocabulary.implied(cohort.terms)
+    candidates = np.flatnonzero(is_candidate(has, is_case, COMMON / 4))
+    blocks = {
+        n: candidates if n == represent.ANCESTORS else np.intersect1d(candidates, used)
+        for n in representations
+    }
+    columns = [(name, term) for name, block in blocks.items() for term in block.tolist()]
+    weights = np.array(
+        [represent.ANCESTOR_WEIGHT if name == represent.ANCESTORS else 1 for name, _ in columns], "f4"
+    )
+    whole = weights * np.hstack(
+        [represent.likeness(knowledge, embeddings, n, terms[b]) for n, b in blocks.items()]
+    )
+    table = whole[terms]
+    sample = Sample(
+        represent.patient_vectors(cohort.terms, table), has[:, [t for _, t in columns]], is_case, groups
+    )
+
+    scores, reasons, figures = _validate(cohort, sample, table, classifier, splits, seed, progress)
+    with stage(progress, "Fitting on everyone"):
+        final = fit(sample, classifier, seed)
+    metrics: dict[str, Any] = {
+        "gene": symbol,
+        "patients": len(cohort),
+        "cases": int(is_case.sum()),
+        "controls": int((~is_case).sum()),
+        "representation": " + ".join(representations),
+        "classifier": classifier,
+        "setting": str(final.setting),
+        "features": len(final.features),
+        "splits": splits,
+        "kept_together": "family" if split_papers else "family and paper",
+        "seed": seed,
+        "hpo_release": knowledge.ontology.release,
+    }
+    for name in figures[0]:
+        values = [split[name] for split in figures]
+        metrics |= {name: float(np.mean(values)), f"{name}_sd": float(np.std(values, ddof=1))}
+    unscaled = (
+        sample.vectors[:, final.features] * np.sqrt(cohort.terms.lengths())[:, None] / weights[final.features]
+    )
+    means = (unscaled[members].mean(axis=0).tolist() for members in (is_case, ~is_case))
+    features = [
+        Feature(cohort.vocabulary.ids[term], cohort.vocabulary.labels[term], name, *own)
+        for (name, term), *own in zip((columns[feature] for feature in final.features), *means, strict=True)
+    ]
+    screen = Screen(knowledge.ontology.numbers, whole[:, final.features], final.scorer, metrics)
+    return Screening(
+        cohort, _screened(cohort, symbol, scores, reasons), metrics, warnings, screen, features, figures
+    )
+
+
+def apply_screen(
+    screen: Screen | str | Path, cohort: Cohort | Cases, *, progress: Progress = quietly
+) -> Shortlist:
+    """Score new patients with a screen, or with the file or folder that holds one."""
+    screen = screen if isinstance(screen, Screen) else Screen.load(screen)
+    cohort = cohort if isinstance(cohort, Cohort) else read_cohort(cohort, progress=progress)
+    terms, gene = cohort.terms, screen.metrics["gene"]
+    with stage(progress, "Screening"):
+        table, is_new = screen.table_for(cohort.hpo_knowledge("A screen").ontology, _ontology_terms(cohort))
+        scores, reasons = _scores_and_reasons(screen.scorer, terms, table)
+    newer = [
+        Remark(
+            cohort.cases[row].id,
+            CHANGED,
+            f"{cohort.vocabulary.ids[term]} is newer than the screen, so its ancestors count.",
+        )
+        for row, term in zip(
+            terms.owners()[is_new[terms.items]], terms.items[is_new[terms.items]], strict=True
+        )
+    ]
+    metrics = {
+        "gene": gene,
+        "patients": len(cohort),
+        "flagged": int((scores > 0).sum()),
+        "screen": screen.metrics,
+    }
+    patients = _screened(cohort, gene, scores, reasons)
+    return Shortlist(replace(cohort, remarks=cohort.remarks + newer), patients, metrics, cohort.warnings())
+
+
+def _check_settings(
+    representations: list[str], vectors: str | Path | None, classifier: str, splits: int
+) -> None:
+    represent.check_representations(representations)
+    if vectors and represent.EMBEDDING not in representations:
+        raise InputError("Vectors are for the embedding representation. Add that, or leave them out.")
+    if classifier not in CLASSIFIERS:
+        raise InputError(f"{quoted(classifier)} is not a classifier. Choose from {', '.join(CLASSIFIERS)}.")
+    if splits < THIRDS:
+        raise InputError(f"{splits} splits would leave some patients untested. Ask for {THIRDS} or more.")
+
+
+def _check_size(cohort: Cohort, gene: str, is_case: Array, groups: Array) -> None:
+    cases, controls = int(is_case.sum()), int((~is_case).sum())
+    case_groups = np.unique(groups[is_case])
+    if cases < THIRDS or controls < FEWEST_CONTROLS:
+        problem = (
+            f"Too few patients: {cases} with {gene} as their 'gene', and {controls} others. "
+            f"A screen needs at least {THIRDS} and {FEWEST_CONTROLS}."
+        )
+    elif min(len(case_groups), len(np.setdiff1d(groups, case_groups))) < THIRDS:
+        problem = (
+            f"Too few independent patients: the diagnosed, and the controls, must each be of {THIRDS} or more "
+            "families, papers and sets of findings, or no fair test can be held out. "
+            "Add patients or, if one paper reports unrelated ones, use --split-papers."
+        )
+    elif len({cohort.terms[row].tobytes() for row in range(len(cohort))}) == 1:
+        problem = "All the patients have identical findings, so no screen can tell them apart."
+    else:
+        return
+    raise InputError(" ".join([problem, *cohort.warnings()]))
+
+
+def _validate(
+    cohort: Cohort, sample: Sample, table: Array, classifier: str, splits: int, seed: int, progress: Progress
+) -> tuple[Array, Array, list[dict[str, float]]]:
+    """Return each patient's mean held-out score and reasons, and each split's figures."""
+    random, terms = np.random.default_rng(seed), cohort.terms
+    scores, reasons, times, figures = (
+        np.zeros(len(cohort)),
+        np.zeros(len(terms.items)),
+        np.zeros(len(cohort)),
+        [],
+    )
+    for split in progress(range(splits), "Training and testing", splits):
+        if split % THIRDS == 0:
+            thirds = deal(sample.is_case, sample.groups, THIRDS, random)
+        tested = thirds == split % THIRDS
+        fitted = fit(sample.take(~tested), classifier, seed + split)
+        own, weights = _scores_and_reasons(
+            fitted.scorer, terms.take(np.flatnonzero(tested)), table.take(fitted.features, 1)
+        )
+        scores[tested] += own
+        reasons[tested[terms.owners()]] += weights
+        times += tested
+        figures.append(figures_of(own, sample.is_case[tested]))
+    return scores / times, reasons / times[terms.owners()], figures
+
+
+def _scores_and_reasons(scorer: Scorer, terms: Rows, table: Array) -> tuple[Array, Array]:
+    """Return each patient's score, and how much of it would be lost with each of their terms."""
+    scores, without = [], []
+    for first in range(0, len(terms), PATIENTS_AT_ONCE):
+        some = terms.take(np.arange(first, min(len(terms), first + PATIENTS_AT_ONCE)))
+        scores.append(scorer.scores(represent.patient_vectors(some, table)))
+        without.append(scorer.scores(np.vstack(list(represent.without_each_term(some, table)))))
+    return np.concatenate(scores), np.concatenate(scores)[terms.owners()] - np.concatenate(without)
+
+
+def _screened(cohort: Cohort, gene: str, scores: Array, weights: Array) -> list[Screened]:
+    terms, vocabulary = cohort.terms, cohort.vocabulary
+    order = np.lexsort((-weights, terms.owners()))
+    reasons = [
+        Reason(vocabulary.ids[term], vocabulary.labels[term], weight)
+        for term, weight in zip(terms.items[order].tolist(), weights[order].round(5).tolist(), strict=True)
+    ]
+    columns = (cohort.cases, scores.tolist(), cohort.causal_genes(), pairwise(terms.starts.tolist()))
+    patients = [
+        Screened(case.id, score, score > 0, gene in genes, ", ".join(genes), reasons[start:end])
+        for case, score, genes, (start, end) in zip(*columns, strict=True)
+    ]
+    return sorted(patients, key=lambda patient: -patient.score)
+
+
+def _ontology_terms(cohort: Cohort) -> Array:
+    """Return the place in the ontology of each term of the cohort's vocabulary."""
+    ontology = cohort.hpo_knowledge("A screen").ontology
+    return np.array([ontology.term(id) for id in cohort.vocabulary.ids])
