@@ -1,9 +1,9 @@
 """Measure extraction in characters a CPU second, beside FastHPOCR in an environment of its own.
 
-    python benchmarks/extraction_speed.py NOTES.jsonl... [--peer PYTHON]
+    python benchmarks/extraction_speed.py NOTES.jsonl... [--peer]
 
-PYTHON is an interpreter that has FastHPOCR, pronto and tqdm. Both tools load their index before the clock
-starts. Their first pass over a file meets most words for the first time; later ones show a long batch.
+Both tools load their index before the clock starts. Their first pass over a file meets most words for the
+first time; later passes show the pace of a long batch.
 """
 
 import argparse
@@ -15,6 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from peers import peer_python, run_peer
+
 from features.bundled_hpo import bundled_hpo_folder
 from features.files import open_text
 from features.home import cached_folder
@@ -22,11 +24,11 @@ from features.notes import Extractor
 from features.readers.obo import read_ontology
 
 PASSES = 4
-# Its own way of grouping words takes a quarter of an hour. This gives the same index in seconds.
+# Its own way of grouping words takes many minutes. This gives the same index in seconds.
 PEER_INDEX = """
-import collections, sys
+import collections, json, sys
 from FastHPOCR.IndexHPO import IndexHPO
-index, groups = IndexHPO(sys.argv[1], sys.argv[2]), collections.defaultdict(list)
+index, groups = IndexHPO(*json.load(sys.stdin)), collections.defaultdict(list)
 def group(id, clusters):
     if not groups:
         for word, cluster in clusters.items():
@@ -34,11 +36,13 @@ def group(id, clusters):
     return list(groups[id])
 index.crIndexKB.compileClusterList = group
 index.index()
+print("null")
 """
 PEER_PASSES = f"""
 import json, sys, time
 from FastHPOCR.HPOAnnotator import HPOAnnotator
-annotator, texts, seconds = HPOAnnotator(sys.argv[1]), json.load(sys.stdin), []
+index, texts = json.load(sys.stdin)
+annotator, seconds = HPOAnnotator(index), []
 for _ in range({PASSES}):
     start = time.process_time()
     for text in texts:
@@ -55,15 +59,13 @@ def timed(extractor: Extractor, texts: list[str]) -> float:
     return time.process_time() - start
 
 
-def peer_passes(python: str, texts: list[str]) -> list[float]:
-    def build(folder: Path) -> None:
-        command = [python, "-c", PEER_INDEX, bundled_hpo_folder() / "hp.obo", folder]
-        subprocess.run(command, check=True, capture_output=True)
-
-    command = [python, "-c", PEER_PASSES, cached_folder("fasthpocr-index", build) / "hp.index"]
-    return json.loads(
-        subprocess.run(command, input=json.dumps(texts).encode(), check=True, capture_output=True).stdout
+def peer_passes(texts: list[str]) -> list[float]:
+    python = peer_python("fasthpocr", "FastHPOCR==0.1.4", "pronto", "tqdm")
+    ontology = str(bundled_hpo_folder() / "hp.obo")
+    folder = cached_folder(
+        "fasthpocr-index", lambda draft: run_peer(python, PEER_INDEX, [ontology, str(draft)])
     )
+    return run_peer(python, PEER_PASSES, [str(folder / "hp.index"), texts])
 
 
 def command_seconds(text: str) -> float:
@@ -81,7 +83,7 @@ def command_seconds(text: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("notes", type=Path, nargs="+")
-    parser.add_argument("--peer", metavar="PYTHON")
+    parser.add_argument("--peer", action="store_true", help="Install and time FastHPOCR too.")
     arguments = parser.parse_args()
     ontology = read_ontology(bundled_hpo_folder() / "hp.obo")
     for path in arguments.notes:
@@ -90,7 +92,7 @@ def main() -> None:
         extractor, millions = Extractor.load(ontology), sum(map(len, texts)) / 1e6
         passes = {"ranker": [timed(extractor, texts) for _ in range(PASSES)]}
         if arguments.peer:
-            passes["FastHPOCR"] = peer_passes(arguments.peer, texts)
+            passes["FastHPOCR"] = peer_passes(texts)
         for tool, (first, *later) in passes.items():
             rates = f"{millions / first:.2f} M/s first pass, {millions / min(later):.2f} later"
             print(f"{path.name}, {tool}: {rates}")

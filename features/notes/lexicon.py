@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -42,7 +42,7 @@ ARTICLE = re.compile(r"(?:^A| a) (?=[a-z])|'s\b")
 class Name(NamedTuple):
     term: int
     trust: int
-    forms: list[str]
+    wording: str
     is_list: bool  # it has its own "and", "with" or comma
 
 
@@ -81,7 +81,7 @@ class Lexicon:
             for concept in sorted(concepts, key=lambda concept: (counts[concept], concept)):
                 branch = branch.setdefault(concept, {})
             branch[""] = (*_leaf(meanings, depths), len(concepts))
-        named = {form for meanings in names.values() for name in meanings for form in name.forms}
+        named = {form for meanings in names.values() for name in meanings for form in name.wording.split()}
         defined = {plain(word) for word in set(re.findall(r"[a-z]{5,}", " ".join(ontology.definitions)))}
         tables = {
             "cues": cues,
@@ -99,15 +99,16 @@ class Lexicon:
         )
 
 
-def wording_of(forms: list[str]) -> str:
-    return " ".join(sorted(forms))
+def wording_of(words: Iterable[Word]) -> str:
+    """Spell words whatever their order. All that deny a finding count as one, "normal"."""
+    return " ".join(sorted(["normal" if word.denies else word.form for word in words]))
 
 
 def _leaf(names: list[Name], depths: list[int]) -> tuple[int | None, dict[str, int], bool]:
     """Return the term that a set of concepts usually means, the term of each wording, and `is_list`."""
     names = sorted(names, key=lambda name: (name.trust, depths[name.term], name.term))
     usual = next((name.term for name in names if name.trust not in (DENIAL, INEXACT)), None)
-    return usual, {wording_of(name.forms): name.term for name in reversed(names)}, names[0].is_list
+    return usual, {name.wording: name.term for name in reversed(names)}, names[0].is_list
 
 
 def compiled_folder(ontology: Ontology) -> Path:
@@ -168,12 +169,12 @@ def _names(
         return
     trust = DENIAL if denies else trust
     is_list = any(word.kind in (AND, COMMA, WITH, DIRECTION) for word in words)
-    name = Name(term, trust, [word.form for word in meant], is_list)
+    name = Name(term, trust, wording_of(meant), is_list)
     if concepts:
         yield concepts, name
     kinds = {word.kind for word in meant if not optional.issuperset(word.concepts)}
     # "Abnormal protein" would say too little to mean a level in the blood.
-    is_vague = {"abnormal", "abnormality"}.intersection(name.forms) and "morphology" not in name.forms
+    is_vague = "abnormal" in name.wording and "morphology" not in name.wording
     if concepts & optional and kinds >= {THING, QUALITY} and trust in (LABEL, EXACT) and not is_vague:
         yield concepts - optional, name._replace(trust=DERIVED)
 

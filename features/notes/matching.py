@@ -93,7 +93,7 @@ def _match(
         if not _is_about_heading(places, sentence, after):
             return None
         bond = Bond.HEADED
-    exact = by_wording.get(wording_of([words[place].form for place in places]))
+    exact = by_wording.get(wording_of([words[place] for place in places]))
     term = usual if exact is None else exact
     if term is None or (exact is None and after == THING and words[last].form.endswith(ADJECTIVE_ENDINGS)):
         return None  # "small sacral dimple" is no small sacrum

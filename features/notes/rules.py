@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import scispacy_models
+from features import storage
 
 PIPELINES = Path(scispacy_models.__file__).parent
 RULES = PIPELINES / "rules"
@@ -23,6 +24,10 @@ def listed(phrases: str) -> list[str]:
 
 
 def fingerprint() -> str:
-    """Return a checksum of the rules and of the code that applies them."""
-    files = [*sorted(RULES.glob("*.toml")), *sorted(Path(__file__).parent.glob("*.py"))]
+    """Return a checksum of the rules and of the code that applies and stores them."""
+    files = [
+        *sorted(RULES.glob("*.toml")),
+        *sorted(Path(__file__).parent.glob("*.py")),
+        Path(storage.__file__),
+    ]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

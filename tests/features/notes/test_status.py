@@ -64,7 +64,7 @@ def test_forms_are_read_line_by_line(read, text, expected):
         ("Scoliosis (no surgery) and ataxia", {"Scoliosis": P, "Ataxia": P}),
         ("Genetic testing for her epilepsy was negative.", {"Seizure": P}),
         ("He has had no further seizures.", {"Seizure": P}),
-        ("He is seizure free on valproate.", {"Seizure": P}),
+        ("He is seizure free on valproate.", {"Seizure": U}),
         ("She doesn’t have seizures.", {"Seizure": X}),
         ("The palate is not high.", {"High palate": X}),
         ("Afebrile, with an intact palate.", {"Fever": X, "Cleft palate": X}),
