@@ -1,11 +1,11 @@
-"""Stream the records of an XML file, however large it is."""
+"""Stream the records of an XML file, however large it is.
+
+The parser fetches no external entity, and expat stops an entity that expands without bound.
+"""
 
 from collections.abc import Collection, Iterator
 from typing import IO
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from features.errors import InputError
 
@@ -32,7 +32,7 @@ def xml_records(
             above.pop()
             if above:
                 above[-1].remove(element)
-    except (ParseError, DefusedXmlException) as error:
+    except ParseError as error:
         raise InputError(
             f"{place} is not whole, plain XML ({error}). Get it again from its publisher."
         ) from None

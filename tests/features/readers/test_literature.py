@@ -37,6 +37,7 @@ ORPHANET = """<JDBOR><DisorderList><Disorder><OrphaCode>7</OrphaCode><Name>ABC d
 <DisorderMappingRelation><Name>NTBT</Name></DisorderMappingRelation></ExternalReference></ExternalReferenceList>
 <TextSection><Contents>With &lt;i&gt;pes cavus&lt;/i&gt;.</Contents></TextSection></Disorder>
 <Disorder><OrphaCode>8</OrphaCode></Disorder></DisorderList></JDBOR>"""
+DOUBLINGS = "".join(f'<!ENTITY e{n + 1} "&e{n};&e{n};">' for n in range(30))
 
 
 @pytest.fixture
@@ -87,8 +88,10 @@ def test_a_chapter_has_its_own_genes_and_latest_date_and_no_differential_diagnos
     [
         (pubmed(5)[:-30], "not whole"),
         ("<html></html>", "opens with <html>"),
-        ('<!DOCTYPE article [<!ENTITY a "b">]><article>&a;</article>', "plain XML"),
+        ('<!DOCTYPE article [<!ENTITY a SYSTEM "other.txt">]><article>&a;</article>', "plain XML"),
+        (f'<!DOCTYPE article [<!ENTITY e0 "aaaaaaaaaa">{DOUBLINGS}]><article>&e30;</article>', "plain XML"),
     ],
+    ids=["cut short", "another format", "external entity", "entity bomb"],
 )
 def test_damaged_or_foreign_xml_is_refused(write, text, message):
     with pytest.raises(InputError, match=message):
