@@ -66,19 +66,26 @@ def load(port: int, cases: list[bytes], requests: int, clients: int) -> list[flo
         return [second for seconds in each for second in seconds]
 
 
+def cpu_seconds(processes: list[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
 def measure(server: psutil.Process, port: int, cases: list[bytes], requests: int, clients: int) -> None:
     load(port, cases, WARM_UP, clients)
     seconds, megabytes = [], []
-    busy, start = sum(server.cpu_times()[:2]), time.perf_counter()
+    processes = [server, *server.children(recursive=True)]
+    busy, start = cpu_seconds(processes), time.perf_counter()
     for _ in range(STAGES):
         seconds += load(port, cases, requests // STAGES, clients)
-        megabytes.append(server.memory_info().rss / 2**20)
-    elapsed, busy = time.perf_counter() - start, sum(server.cpu_times()[:2]) - busy
+        megabytes.append(sum(process.memory_info().rss for process in processes) / 2**20)
+    elapsed, busy = time.perf_counter() - start, cpu_seconds(processes) - busy
     median, slow = 1000 * np.nanpercentile(seconds, [50, 99])
     print(f"{len(seconds):,} requests from {clients} clients, {np.isnan(seconds).sum()} errors")
     print(f"{len(seconds) / elapsed:.0f} a second; median {median:.0f} ms; p99 {slow:.0f} ms")
     print(f"The service's CPU time: {1000 * busy / len(seconds):.1f} ms a request")
-    print(f"Its memory after each fifth: {', '.join(f'{size:.1f}' for size in megabytes)} MB")
+    print(
+        f"Its resident memory after each fifth: {', '.join(f'{size:.1f}' for size in megabytes)} MB"
+    )
 
 
 def main() -> None:

@@ -7,6 +7,8 @@ import typer
 
 commands = typer.Typer()
 
+MOST_WORKERS = 4
+
 
 @commands.command()
 def serve(
@@ -35,6 +37,9 @@ def serve(
         str | None, typer.Option(help="Serve this model alone. Without it, each promotion is taken up.")
     ] = None,
     pipeline: Annotated[str | None, typer.Option(help="A spaCy model that splits notes.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes that score single cases. Else one a core, up to 4.")
+    ] = None,
     laboratory_cases: Annotated[
         bool, typer.Option("--laboratory-cases", help="Let requests ask for your own similar patients.")
     ] = False,
@@ -44,12 +49,14 @@ def serve(
     import socket
 
     import uvicorn
+    from joblib import cpu_count
 
     from features.errors import InputError
     from ranker.service import Settings, create_app
     from ranker.service.settings import is_loopback
 
-    settings = Settings(host, token, tuple(allow_host or ()), model, pipeline, laboratory_cases)
+    workers = workers or min(MOST_WORKERS, cpu_count())
+    settings = Settings(host, token, tuple(allow_host or ()), model, pipeline, workers, laboratory_cases)
     if key and not certificate:
         raise InputError("--key needs --certificate.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

@@ -74,7 +74,7 @@ def gene_list(body: bytes, name: str, sample: str | None) -> bytes:
         try:
             return to_json(gene_list_from_bytes(body, name, sample=sample))
         except WhichSample as error:
-            raise Refusal(422, "sample", str(error), samples=error.samples) from None
+            raise Refusal(422, "sample", str(error), error.samples) from None
 
 
 def about(ranker: Ranker) -> dict[str, Any]:

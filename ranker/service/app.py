@@ -31,6 +31,8 @@ def create_app(settings: Settings) -> FastAPI:
         yield
         if following:
             following.cancel()
+        if served.scorers:
+            served.scorers.close()
 
     app = FastAPIOffline(
         title="ranker",

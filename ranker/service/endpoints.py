@@ -33,7 +33,9 @@ async def score(request: Request, options: Options) -> Response:
     """Rank a case's candidate genes. The answer is that of `ranker score --format json`."""
     body = await _case_body(request, options)
     quick = len(body) <= QUICK_BYTES and not options.explain and options.top != 0
-    answer = await _lanes(request).run(answers.score, _ranker(request), body, options, quick=quick)
+    scorers = request.app.state.served.scorers
+    answer = await scorers.score(body, options) if quick and scorers else None
+    answer = answer or await _lanes(request).run(answers.score, _ranker(request), body, options, quick=quick)
     return Response(answer, media_type=JSON)
 
 

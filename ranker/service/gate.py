@@ -1,21 +1,16 @@
 """What every request passes through: who may ask, what is counted, and what is never logged."""
 
 import hmac
-import logging
 import re
-import traceback
 from time import perf_counter
 
-from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ranker.service.metrics import Metrics
-from ranker.service.refusals import Refusal
+from ranker.service.refusals import Refusal, failure
 from ranker.service.settings import Settings
-
-log = logging.getLogger("ranker.service")
 
 HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
 # These hold no data. A browser must get the page before it can be given the token.
@@ -50,12 +45,9 @@ class Gate:
         except ClientDisconnect:
             return None
         except Exception as error:
-            # An exception's message can quote the patient, so only its type and place are logged.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            log.error("%s in %s\n%s", type(error).__name__, _route(scope), frames)
+            response = failure(error, _route(scope)).response()
             if not status:
-                detail = "ranker failed. The service's log says where."
-                await JSONResponse({"detail": detail}, 500)(scope, receive, send_marked)
+                await response(scope, receive, send_marked)
         return self.metrics.count(_route(scope), status, perf_counter() - start)
 
     def refusal(self, path: str, headers: Headers) -> Refusal | None:

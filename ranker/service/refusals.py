@@ -1,27 +1,38 @@
 """How bad input is answered: a 4xx whose JSON says what is wrong and in which field."""
 
+import logging
 import re
-from collections.abc import Iterator
+import traceback
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from starlette.exceptions import HTTPException
 
 from features.errors import InputError
 from features.readers.case_fields import field_named
 from features.readers.values import printable
 
+log = logging.getLogger("ranker.service")
 
-class Refusal(HTTPException):
-    def __init__(self, status: int, field: str, detail: str, **more: Any) -> None:
-        super().__init__(status, printable(detail), {"WWW-Authenticate": "Bearer"} if status == 401 else None)
-        self.body = {"detail": self.detail, "field": field, **more}
+
+class Refusal(Exception):
+    def __init__(self, status: int, field: str, detail: str, samples: Sequence[str] = ()) -> None:
+        super().__init__(status, field, detail, samples)
+        self.status = status
+        self.body = {"detail": printable(detail), "field": field, **({"samples": samples} if samples else {})}
 
     def response(self) -> JSONResponse:
-        return JSONResponse(self.body, self.status_code, self.headers)
+        return JSONResponse(
+            self.body, self.status, {"WWW-Authenticate": "Bearer"} if self.status == 401 else None
+        )
+
+
+def failure(error: Exception, route: str) -> Refusal:
+    """Log a fault of ranker's own by its type and place alone, since its message can quote the patient."""
+    log.error("%s in %s\n%s", type(error).__name__, route, "".join(traceback.format_tb(error.__traceback__)))
+    return Refusal(500, "", "ranker failed. The service's log says where.")
 
 
 @contextmanager

@@ -1,29 +1,26 @@
 """The model that answers requests. A promoted one takes its place only when it is loaded and proven."""
 
 import asyncio
-import logging
 from pathlib import Path
 
 from features.errors import InputError
-from features.term_names import search_terms
 from ranker.api import Ranker
 from ranker.models import BUILT_IN
+from ranker.service.refusals import log
+from ranker.service.scorers import Scorers, warmed
 from ranker.service.settings import Settings
 from training.promoted import promoted_folder
-
-log = logging.getLogger("ranker.service")
 
 LOOK_EVERY_SECONDS = 1.0
 
 
 class ServedModel:
-    """A request reads `ranker` once, so all of its answer comes from one model."""
+    """A request takes `ranker` or `scorers` once, so all of its answer comes from one model."""
 
     def __init__(self, settings: Settings) -> None:
-        self.pipeline = settings.pipeline
-        self.name = settings.model or promoted_folder() or BUILT_IN
-        self.ranker = self._ready(self.name)
+        self.settings = settings
         self.problem = ""  # why the promoted model is not the one in use
+        self._load(settings.model or promoted_folder() or BUILT_IN)
 
     async def follow_promotions(self) -> None:
         while True:
@@ -33,7 +30,7 @@ class ServedModel:
     def take_up_promotion(self) -> None:
         try:
             if (name := promoted_folder() or BUILT_IN) != self.name:
-                self.ranker, self.name = self._ready(name), name
+                self._load(name)
                 log.info("Now serving model %s.", self.ranker.stamp.model_id)
             self.problem = ""
         except Exception as error:  # whatever is wrong with the new model, the old one goes on answering
@@ -42,13 +39,9 @@ class ServedModel:
                 log.error(problem)
             self.problem = problem
 
-    def _ready(self, name: str | Path) -> Ranker:
-        """Load a model, and do all the work that would otherwise fall on its first requests."""
+    def _load(self, name: str | Path) -> None:
         if isinstance(name, Path) and not name.is_dir():
             raise InputError(f"{name} is missing. Promote the model again, or undo the promotion.")
-        ranker = Ranker.load(name, pipeline=self.pipeline)
-        ontology = ranker.model.knowledge.ontology
-        finding = int(ontology.is_phenotype.argmax())
-        ranker.score({"hpo": [ontology.id(finding)], "text": ontology.labels[finding]}, top=1, explain=True)
-        search_terms(ontology.labels[finding], ontology)
-        return ranker
+        ranker = warmed(Ranker.load(name, pipeline=self.settings.pipeline))
+        scorers = Scorers(ranker, self.settings.workers) if self.settings.workers > 1 else None
+        self.name, self.ranker, self.scorers = name, ranker, scorers

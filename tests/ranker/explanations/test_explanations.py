@@ -56,10 +56,9 @@ def test_each_kind_of_match_names_the_genes_closest_finding(clinic, gene, findin
 
 
 def test_a_gene_has_its_disease_inheritance_cases_and_unexplained_findings(clinic):
-    leader = explained(clinic, {"hpo": [*CASE["hpo"], toy.ATAXIA]}).genes[0]
-    assert (leader.gene, leader.disease_name) == ("LONG1", "Long syndrome")
-    assert leader.inheritance == ["Autosomal dominant inheritance"]
-    assert (leader.solved_cases, leader.unexplained) == (3, [toy.ATAXIA])
+    gene = evidence(explained(clinic, {"hpo": [*CASE["hpo"], toy.ATAXIA]}), "LONG1")
+    assert (gene.disease_name, gene.inheritance) == ("Long syndrome", ["Autosomal dominant inheritance"])
+    assert (gene.solved_cases, gene.unexplained) == (3, [toy.ATAXIA])
 
 
 def test_an_excluded_finding_counts_against_only_the_diseases_that_have_it(clinic):

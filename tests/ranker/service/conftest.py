@@ -33,7 +33,7 @@ def serving(clinic):
     def serving(*options):
         command = [sys.executable, "-m", "ranker", "serve", "--port", "0", "--model", clinic.model.folder]
         with subprocess.Popen(
-            [*command, *options], stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            [*command, "--workers", "1", *options], stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         ) as process:
             try:
                 line = process.stderr.readline()
