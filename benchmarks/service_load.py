@@ -83,9 +83,7 @@ def measure(server: psutil.Process, port: int, cases: list[bytes], requests: int
     print(f"{len(seconds):,} requests from {clients} clients, {np.isnan(seconds).sum()} errors")
     print(f"{len(seconds) / elapsed:.0f} a second; median {median:.0f} ms; p99 {slow:.0f} ms")
     print(f"The service's CPU time: {1000 * busy / len(seconds):.1f} ms a request")
-    print(
-        f"Its resident memory after each fifth: {', '.join(f'{size:.1f}' for size in megabytes)} MB"
-    )
+    print(f"Its resident memory after each fifth: {', '.join(f'{size:.1f}' for size in megabytes)} MB")
 
 
 def main() -> None:

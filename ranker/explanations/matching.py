@@ -7,7 +7,7 @@ import numpy as np
 from features.arrays import Array
 from features.comparison import Comparison
 from features.knowledge import Knowledge
-from features.source import CURATED
+from features.source import CURATED, HPOA
 from ranker.explanations.parts import MatchKind
 
 SYSTEM_DEPTH = 3  # of terms such as "Abnormal eye morphology"
@@ -50,7 +50,11 @@ def closest_to_observed(
 ) -> list[Closest]:
     """Look in the disease and in each source. Of equally close findings, the source with more say wins."""
     knowledge, lineages, observed = comparison.knowledge, comparison.lineages, comparison.patient.observed
-    profiles = [disease_profile(knowledge, disease), *gene_profiles(knowledge, gene)]
+    profiles = [
+        disease_profile(knowledge, disease),
+        *gene_profiles(knowledge, gene),
+        _in_names(knowledge, gene),
+    ]
     profiles = [profile for profile in profiles if len(profile.terms)]
     if not profiles:
         return [Closest(MatchKind.NONE)] * len(observed)
@@ -81,6 +85,13 @@ def closest_to_excluded(comparison: Comparison, disease: int) -> list[Closest]:
         else Closest(MatchKind.NONE)
         for term, matched in zip(excluded.tolist(), under.tolist(), strict=True)
     ]
+
+
+def _in_names(knowledge: Knowledge, gene: int) -> Profile:
+    """Return the findings that the names of a gene's diseases state. The posterior counts them as HPO's."""
+    sources, slot = [knowledge.sources[name] for name in CURATED], knowledge.slots[gene]
+    terms = np.concatenate([source.named.take(source.gene_profiles[slot]).items for source in sources])
+    return Profile(HPOA, terms, np.ones(len(terms), np.float32))
 
 
 def _commonest_under(knowledge: Knowledge, profile: Profile) -> Array:

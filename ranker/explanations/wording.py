@@ -70,7 +70,7 @@ def match_words(match: Match, finding: Finding) -> str:
         MatchKind.NARROWER: f"Narrower: {match.matched_label}",
         MatchKind.BROADER: f"Broader: {match.matched_label}",
         MatchKind.RELATED: f"Related: {match.matched_label}",
-        MatchKind.DISTANT: f"Distant: {match.matched_label}",
+        MatchKind.DISTANT: "Same organ system only",
         MatchKind.NONE: "No match",
     }[match.kind]
 

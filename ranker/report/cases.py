@@ -14,7 +14,6 @@ from ranker.report.shell import templates
 from ranker.result import RankedGene, Result
 
 GENES_IN_VIEW = 10
-FULL_COLOUR_POINTS = 2.5
 
 
 @dataclass(frozen=True)
@@ -64,12 +63,17 @@ class CaseView:
         rows = zip(self.explanation.findings, map(list, zip(*columns, strict=True)), strict=True)
         return sorted(rows, key=lambda row: (row[0].excluded, -(row[1][0].points or 0)))
 
-    @staticmethod
-    def strength(match: Match) -> float:
+    @cached_property
+    def largest_points(self) -> float:
+        """Colours are relative to this, since each finding of a long list earns few points."""
+        genes = self.explanation.genes[:GENES_IN_VIEW]
+        return max(0.5, *(abs(match.points or 0) for gene in genes for match in gene.matches))
+
+    def strength(self, match: Match) -> float:
         """Scale a match's points to between -1 and 1."""
         if match.points is None:
             return 0.3 * (match.kind in (MatchKind.EXACT, MatchKind.NARROWER))
-        return round(max(-1, min(1, match.points / FULL_COLOUR_POINTS)), 2)
+        return round(max(-1, min(1, match.points / self.largest_points)), 2)
 
 
 def html_report(results: Iterable[Result | BrokenCase]) -> Iterator[str]:

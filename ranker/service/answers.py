@@ -6,6 +6,7 @@ from typing import Any
 
 from features.candidates import Candidates, resolve_candidates
 from features.ledger import quoted, refuse_unresolved
+from features.limits import refuse_over
 from features.notes import Status
 from features.notes.records import note_record
 from features.readers.case_fields import gene_names
@@ -20,6 +21,8 @@ from ranker.report import html_ranking, html_report
 from ranker.result import Result
 from ranker.service.refusals import Refusal, blaming
 from ranker.service.schemas import BATCH_CASES, Options
+
+MOST_BRACKETS = 500_000
 
 
 def score(ranker: Ranker, body: bytes, options: Options) -> bytes:
@@ -90,6 +93,9 @@ def about(ranker: Ranker) -> dict[str, Any]:
 
 def _parsed(body: bytes) -> Any:
     with blaming("body"):
+        # The parser lets no other thread run, and millions of tiny lists would keep it for seconds.
+        brackets = body.count(b"[") + body.count(b"{")
+        refuse_over(MOST_BRACKETS, brackets, "Lists and objects in the body", "Send it in parts.")
         return parse_json(body)
 
 

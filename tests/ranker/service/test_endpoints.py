@@ -82,6 +82,7 @@ def test_terms_model_health_metrics_and_reference(client, clinic):
         ("/v1/score", b"{'hpo'", "body"),
         ("/v1/score", b"", "body"),
         ("/v1/score", b"[" * 100_000, "body"),
+        ("/v1/score", CASE | {"other": [[]] * answers.MOST_BRACKETS}, "body"),
         ("/v1/score", {}, "hpo"),
         ("/v1/score", {"hpo": ["HP:9999999"]}, "hpo"),
         ("/v1/score", {"text": "Nothing to report."}, "text"),
