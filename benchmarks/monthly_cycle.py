@@ -1,4 +1,4 @@
-"""Time an update of every source from a local server, and a refresh: `python -m benchmarks.monthly_cycle DIR`.
+"""Time an update from a local server, and a refresh: `python -m benchmarks.monthly_cycle DIR`.
 
 DIR holds the publishers' files. They are served under their own names and compression, into an empty home.
 """

@@ -1,8 +1,8 @@
 """How recall grows as a laboratory adds its own solved cases: `python benchmarks/own_cases.py`.
 
-One submitter of the imported CADA cases plays the laboratory. A forest is trained on the other submitters, and
-stays fixed. Each third of the laboratory's cases is then ranked with all public knowledge and a growing share of
-the other two thirds. Duplicates stay on one side. The files name no families, so relatives may not.
+One submitter of the imported CADA cases plays the laboratory. A forest is trained on the other submitters,
+and stays fixed. Each third of the laboratory's cases is then ranked with all public knowledge and a growing
+share of the other two thirds. Duplicates stay on one side. Relatives may not, as the files name no families.
 """
 
 import argparse

@@ -94,9 +94,9 @@ def _backend(workers: Workers) -> Iterator[Any]:
         backend.submit = partial(_submit, backend.submit)
         try:
             yield backend
-        except (KilledWorker, CancelledError, TimeoutError) as error:
+        except (KilledWorker, CancelledError, TimeoutError):
             raise InputError(
-                f"The cluster at {workers.scheduler} lost its scheduler or its workers ({type(error).__name__}). "
+                f"The cluster at {workers.scheduler} lost its scheduler or its workers. "
                 "See their logs: each worker needs this version of ranker, and enough memory."
             ) from None
 

@@ -82,9 +82,10 @@ def _run(arguments, folder, environment, mishap, at, pipe):
     os.environ.update(environment)
     sys.argv, sys.dont_write_bytecode = ["ranker", *arguments], True
     sys.addaudithook(count)
-    with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO())) as output, redirect_stderr(output):
         try:
             main()
         except SystemExit as ending:
             status = ending.code or 0
-    pipe.send(Ending(status, output.getvalue(), changes))
+    output.seek(0)
+    pipe.send(Ending(status, output.read(), changes))

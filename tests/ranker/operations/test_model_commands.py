@@ -1,6 +1,8 @@
 import json
 import shutil
+from dataclasses import asdict
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -75,7 +77,7 @@ def test_a_comparison_with_a_model_that_was_replaced_meanwhile_does_not_count(pl
 @pytest.mark.parametrize(("harm", "message"), [("array", "is damaged"), ("format", "newer ranker")])
 def test_a_damaged_or_newer_model_is_refused_by_name(place, harm, message):
     if harm == "array":
-        max((place / "new").glob("*/*.npy"), key=lambda path: path.stat().st_size).write_bytes(b"decayed")
+        max((place / "new").glob("*/*"), key=lambda path: path.stat().st_size).write_bytes(b"decayed")
     else:
         (place / "new" / "manifest.json").write_text('{"format": 999}')
     refusal = str(model("promote", place / "new", "--force").exception)
@@ -112,8 +114,9 @@ def test_reanalysis_of_a_short_list_shows_a_newly_known_gene_and_nothing_else(pl
 def test_refreshing_keeps_the_forest_and_takes_the_imported_knowledge(place, ids):
     assert model("refresh", "--model", "old", "--output", "again").exit_code == 0
     assert read_manifest(place / "again").id == ids["new"]
-    forests = [{k: v for k, v in read_manifest(place / m).checksums.items() if "combiner" in k} for m in ids]
-    assert forests[0] and forests[0] == forests[1]
+    old, new = (Ranker.load(name).model for name in ids)
+    np.testing.assert_equal(asdict(old.combiner), asdict(new.combiner))
+    assert new.knowledge.known.sum() == old.knowledge.known.sum() + 10
     assert "would replace" in str(model("refresh", "--model", "old", "--output", "old").exception)
 
 

@@ -96,3 +96,11 @@ def test_two_first_promotions_at_once_share_one_new_store_and_leave_a_whole_mode
     assert all(ending.status == 0 or "promoted meanwhile" in ending.output for ending in endings)
     assert len(promotions()) == sum(ending.status == 0 for ending in endings) > 0
     assert ranking() == ranking("@promoted")
+
+
+def test_two_first_runs_at_once_both_rank_though_one_before_them_was_killed(place):
+    shutil.rmtree(place / "home")
+    arguments = ["score", "--hpo", "HP:0001166", "--format", "tsv"]
+    assert start(arguments, kill, 12)().status == -9
+    first, second = (wait() for wait in [start(arguments), start(arguments)])
+    assert (first.status, first.output) == (0, second.output) and "FBN1" in first.output
