@@ -48,19 +48,27 @@ def write_results(
     first = list(islice(outcomes, 2))
     many = len(first) > 1
     if not many and isinstance(broken := first[0], BrokenCase):
-        named = source in (None, "-") or str(source) in broken.place or not broken.place.startswith("case ")
-        raise InputError(str(broken) if named else f"{source}, {broken}")
-    tally = _Tally()
+        raise InputError(_described(broken, source))
+    tally = _Tally(source)
     try:
         document = _document(tally.watch(chain(first, outcomes)), format, stamp, many)
         if opening := next(document, ""):
             with destination(output) as out:
                 out.writelines(chain([opening], document))
     finally:
+        if warning := stamp.age_warning():
+            say(f"Note: {warning}")
         tally.report(many)
-    if warning := stamp.age_warning():
-        say(f"Note: {warning}")
     return not tally.failed
+
+
+def _described(broken: BrokenCase, source: str | None) -> str:
+    """A reader names the file itself, but scoring knows only the case."""
+    return (
+        f"{source}, {broken}"
+        if source not in (None, "-") and broken.place.startswith("case ")
+        else str(broken)
+    )
 
 
 def _document(
@@ -111,7 +119,8 @@ def destination(output: Path | None) -> Iterator[TextIO]:
 class _Tally:
     """Gathers remarks, so that one which a thousand cases share is said once."""
 
-    def __init__(self) -> None:
+    def __init__(self, source: str | None) -> None:
+        self.source = source
         self.cases = self.failed = 0
         self.failed_places: list[str] = []
         self.remarks: Counter[Entry] = Counter()
@@ -128,7 +137,7 @@ class _Tally:
             yield outcome
 
     def _fail(self, broken: BrokenCase) -> None:
-        say(f"Error: {broken}")
+        say(f"Error: {_described(broken, self.source)}")
         self.failed += 1
         self.failed_places = [*self.failed_places, broken.place][:BROKEN_NAMED]
 
