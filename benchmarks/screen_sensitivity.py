@@ -43,6 +43,7 @@ def series(store: Sequence[SolvedCase], other_genes: bool) -> Iterator[tuple[int
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--other-genes", action="store_true")
+    parser.add_argument("--gene", action="append", help="Only this one of the genes.")
     parser.add_argument("--representation", action="append", default=[])
     parser.add_argument("--classifier", default="ridge")
     parser.add_argument("--splits", type=int, default=10)
@@ -61,6 +62,8 @@ def main() -> None:
 
     rows, figures = [("Gene", "Cases", "Controls", *FIGURES.values())], []
     for gene, own in series(store, options.other_genes):
+        if options.gene and library.genes.symbols[gene] not in options.gene:
+            continue
         controls = np.flatnonzero(affected[:, affected[own].sum(axis=0).argmax()] & (genes != gene))
         members = [store[place] for place in sorted([*own, *controls])]
         cohort = Cohort.of_patients(

@@ -20,7 +20,7 @@ def cluster(
     ],
     output: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the tables and the report.")],
     clusters: Annotated[
-        int | None, typer.Option(metavar="N", help="By default, the silhouette chooses.")
+        int | None, typer.Option(metavar="N", help="By default, the number that suits the cohort.")
     ] = None,
     distance: Annotated[str | None, typer.Option(metavar="NAME", help=DISTANCES)] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="k-means, hierarchical or markov.")] = "k-means",
@@ -58,8 +58,8 @@ def cluster(
         bool, typer.Option("--correct-batches", help="First even out the term depth of each `cohort`.")
     ] = False,
     plots: Annotated[
-        str, typer.Option(metavar="NAMES", help="The layouts to draw, or none. UMAP is the slowest.")
-    ] = "mds,tsne,umap",
+        str, typer.Option(metavar="NAMES", help="Any of mds, tsne and umap (slow to start), or none.")
+    ] = "mds,tsne",
     model: Annotated[str | None, typer.Option(metavar="M", help="The model whose knowledge to use.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N")] = 0,
 ) -> None:

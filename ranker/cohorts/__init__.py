@@ -2,8 +2,9 @@
 
 from ranker.cohorts.clustering.cluster import Clustering, cluster_cohort
 from ranker.cohorts.cohort import Cohort, read_code_cohort, read_cohort
+from ranker.cohorts.screening.results import Screening, Shortlist
 from ranker.cohorts.screening.saved import Screen
-from ranker.cohorts.screening.screen import Screening, Shortlist, apply_screen, screen_cohort
+from ranker.cohorts.screening.screen import apply_screen, screen_cohort
 
 __all__ = [
     "Clustering",

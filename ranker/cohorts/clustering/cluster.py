@@ -12,16 +12,17 @@ from features.arrays import Array
 from features.errors import InputError
 from features.ledger import quoted
 from features.readers.outside_variables import Variables, read_outside_variables
-from ranker.cohorts.clustering import partitions
 from ranker.cohorts.clustering.distances import BLEND, CONTRASTIVE, FOR_CODES, distance_matrix, twin_numbers
 from ranker.cohorts.clustering.enrichment import Enrichment, enriched_terms, enriched_variables
 from ranker.cohorts.clustering.layouts import LAYOUTS
 from ranker.cohorts.clustering.markov import markov_clusters, network
+from ranker.cohorts.clustering.partitions import HIERARCHICAL, K_MEANS, SPECTRAL, partition
 from ranker.cohorts.clustering.quality import agreement, permanova, sample, silhouettes
 from ranker.cohorts.cohort import Cases, Cohort, numbered, read_cohort
 from ranker.cohorts.progress import Progress, quietly, stage
 
-K_MEANS, HIERARCHICAL, MARKOV = METHODS = ("k-means", "hierarchical", "markov")
+MARKOV = "markov"
+METHODS = (K_MEANS, HIERARCHICAL, MARKOV)
 FEWEST_PATIENTS = 3
 MOST_PATIENTS = 40_000  # their distances take 6.4 GB
 MOST_CLUSTERS = 500
@@ -60,22 +61,22 @@ def cluster_cohort(
     *,
     distance: str | None = None,
     method: str = K_MEANS,
-    space: str = partitions.SPECTRAL,
+    space: str = SPECTRAL,
     threshold: float | None = None,
     component: float = 0.9,
     inflation: float = 2,
     variables: str | Path | None = None,
     compare_with: str | None = None,
-    plots: Sequence[str] = tuple(LAYOUTS),
+    plots: Sequence[str] = ("mds", "tsne"),
     seed: int = 0,
     progress: Progress = quietly,
 ) -> Clustering:
     """Cluster patients by their findings. Only the contrastive distance reads a diagnosis.
 
-    Without a number of `clusters`, the widest silhouette chooses it. The options are `ranker cluster`'s.
+    Without a number of `clusters`, modularity chooses it. The options are `ranker cluster`'s.
     """
     _check_choices([method], METHODS, "method")
-    _check_choices([space], (partitions.SPECTRAL, *LAYOUTS), "space")
+    _check_choices([space], (SPECTRAL, *LAYOUTS), "space")
     _check_choices(plots, LAYOUTS, "plot")
     _check_settings(method, clusters, space, threshold, component, inflation)
     cohort = cohort if isinstance(cohort, Cohort) else read_cohort(cohort, progress=progress)
@@ -99,18 +100,9 @@ def cluster_cohort(
             labels = markov_clusters(edges, inflation)
             metrics |= {"threshold": threshold, "inflation": inflation}
         else:
-            is_k_means = method == K_MEANS
-            cut = (
-                partitions.k_means(distances, space, twins, seed)
-                if is_k_means
-                else partitions.hierarchical(distances)
-            )
-            metrics |= {"space": space} if is_k_means else {}
-            if clusters:
-                labels = cut(clusters)
-            else:
-                most = min(int(twins.max()) + 1, len(cohort) - 1)
-                labels, metrics["silhouette_by_clusters"] = partitions.widest_silhouette(cut, distances, most)
+            labels = partition(distances, clusters, method, space, twins, seed)
+            metrics |= {"clusters_chosen_by": "user" if clusters else "modularity"}
+            metrics |= {"space": space} if method == K_MEANS else {}
         labels = _largest_first(labels[np.unique(twins, return_index=True)[1]][twins])
     if clusters and labels.max() < clusters:
         warnings.append(f"The patients can be told apart into only {labels.max()} clusters.")
@@ -145,7 +137,7 @@ def _check_settings(
         raise InputError("Markov clustering finds its own number of clusters. Raise the inflation for more.")
     if method != MARKOV and threshold is not None:
         raise InputError("A threshold is for the markov method. Choose that, or leave the threshold out.")
-    if method != K_MEANS and space != partitions.SPECTRAL:
+    if method != K_MEANS and space != SPECTRAL:
         raise InputError("A space is for the k-means method. Choose that, or leave the space out.")
     if clusters is not None and not 1 <= clusters <= MOST_CLUSTERS:
         raise InputError(f"Cannot make {clusters} clusters. Ask for 1 to {MOST_CLUSTERS}.")
@@ -157,7 +149,7 @@ def _check_settings(
 
 def _check_size(cohort: Cohort, distinct: int, clusters: int | None, space: str) -> None:
     limits.refuse_over(MOST_PATIENTS, len(cohort), "Patients to cluster", "Cluster a sample of them.")
-    if space != partitions.SPECTRAL:
+    if space != SPECTRAL:
         limits.refuse_over(
             MOST_LAID_OUT, len(cohort), f"Patients in the {space} space", "Use the default space."
         )

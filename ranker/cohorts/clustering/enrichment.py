@@ -70,15 +70,10 @@ def _enriched(
     p = hypergeom.sf(tables[0] - 1, *tables[1:]).clip(0, 1)[table.ravel()]
     # A term that no one in a cluster has is a test too, with a p of 1.
     q = (false_discovery_control(p) * len(tested) * len(names) / max(len(p), 1)).clip(max=1)
-    figures = np.array([inside, inside_of, everywhere - inside, everyone - inside_of]).T
-    return [
-        Enrichment(
-            int(tested[row[test]]),
-            *names[column[test]],
-            *figures[test].tolist(),
-            float(p[test]),
-            float(q[test]),
-        )
-        for test in np.lexsort((column, p, row))
-        if p[test] < LEVEL
+    figures = zip(inside, inside_of, everywhere - inside, everyone - inside_of, p, q, strict=True)
+    found = [
+        Enrichment._make((int(tested[own]), *names[name], *(figure.item() for figure in test)))
+        for own, name, test in zip(row, column, figures, strict=True)
+        if test[-2] < LEVEL
     ]
+    return sorted(found, key=lambda test: (test.cluster, test.p, test.name, test.value))

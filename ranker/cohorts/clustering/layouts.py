@@ -27,8 +27,8 @@ def nearest(distances: Array, count: int) -> Array:
     return neighbours
 
 
-def spectral(distances: Array, clusters: int, seed: int) -> Array:
-    """Embed the network of nearest neighbours, in which clusters are rounder than in the distances."""
+def neighbour_ties(distances: Array, clusters: int) -> csr_array:
+    """Tie each patient to as many nearest others as a cluster would hold, the nearer the more strongly."""
     size = len(distances)
     count = int(np.clip(size // clusters, 1, min(MOST_NEIGHBOURS, size - 1)))
     neighbours = nearest(distances, count)
@@ -36,7 +36,12 @@ def spectral(distances: Array, clusters: int, seed: int) -> Array:
     apart = np.take_along_axis(distances, neighbours, 1) > distances.max() - 1e-6
     weights = np.where(apart, 1e-6, 1 - np.arange(count) / count)
     ties = csr_array((weights.ravel(), neighbours.ravel(), np.arange(size + 1) * count), shape=(size, size))
-    ties = ties + ties.T
+    return ties + ties.T
+
+
+def spectral(distances: Array, clusters: int, seed: int) -> Array:
+    """Embed the network of nearest neighbours, in which clusters are rounder than in the distances."""
+    size, ties = len(distances), neighbour_ties(distances, clusters)
     degrees = ties.sum(axis=1)
     faint = BACKGROUND * degrees.mean()
     scale = (degrees + faint)[:, None] ** -0.5

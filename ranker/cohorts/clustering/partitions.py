@@ -9,16 +9,34 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from features.arrays import Array
-from ranker.cohorts.clustering.layouts import LAYOUTS, spectral
-from ranker.cohorts.clustering.quality import silhouettes
+from ranker.cohorts.clustering.layouts import LAYOUTS, neighbour_ties, spectral
+from ranker.cohorts.clustering.quality import sample
+from ranker.cohorts.cohort import numbered
 
-SPECTRAL = "spectral"
-MOST_CLUSTERS_TRIED = 12
+K_MEANS, HIERARCHICAL, SPECTRAL = "k-means", "hierarchical", "spectral"
+MOST_COUNTED_ON = 2_000  # patients; a larger cohort's number of clusters is chosen on a sample
+MOST_CLUSTERS_TRIED = 50
+PATIENCE = 4  # cuts in a row that are no better
 
 Cut = Callable[[int], Array]  # each patient's cluster, given how many there are to be
 
 
-def k_means(distances: Array, space: str, twins: Array, seed: int) -> Cut:
+def partition(
+    distances: Array, clusters: int | None, method: str, space: str, twins: Array, seed: int
+) -> Array:
+    """Return each patient's cluster. Identical patients share a number in `twins`."""
+
+    def cut_of(distances: Array, twins: Array) -> Cut:
+        return _k_means(distances, space, twins, seed) if method == K_MEANS else _hierarchical(distances)
+
+    if clusters is None:
+        drawn = sample(np.arange(len(twins)), MOST_COUNTED_ON, seed)
+        among, own = distances[np.ix_(drawn, drawn)], numbered(twins[drawn].tolist())
+        clusters = _most_modular(cut_of(among, own), among, own.max() + 1) if own.any() else 2
+    return cut_of(distances, twins)(clusters)
+
+
+def _k_means(distances: Array, space: str, twins: Array, seed: int) -> Cut:
     fixed = None if space == SPECTRAL else LAYOUTS[space](distances, seed)
     _, firsts, copies = np.unique(twins, return_index=True, return_counts=True)
 
@@ -33,7 +51,7 @@ def k_means(distances: Array, space: str, twins: Array, seed: int) -> Cut:
     return cut
 
 
-def hierarchical(distances: Array) -> Cut:
+def _hierarchical(distances: Array) -> Cut:
     """Ward's linkage: the others leave a few outliers beside one large cluster."""
     # SciPy's squareform would hold one more copy of the pairs.
     pairs = np.concatenate([row[number + 1 :] for number, row in enumerate(distances)], dtype=np.float64)
@@ -42,8 +60,18 @@ def hierarchical(distances: Array) -> Cut:
     return lambda clusters: fcluster(tree, clusters, "maxclust_monocrit", monocrit=order)
 
 
-def widest_silhouette(cut: Cut, distances: Array, most: int) -> tuple[Array, dict[int, float]]:
-    """Return the best of the cuts into 2 or more clusters, and the mean silhouette of each."""
-    cuts = {clusters: cut(clusters) for clusters in range(2, min(most, MOST_CLUSTERS_TRIED) + 1)}
-    widths = {clusters: float(silhouettes(distances, labels).mean()) for clusters, labels in cuts.items()}
-    return cuts[max(widths, key=widths.__getitem__)], widths
+def _most_modular(cut: Cut, distances: Array, most: int) -> int:
+    """Count the clusters that keep the most ties between neighbours inside, beyond what chance would.
+
+    The silhouette keeps rising as clusters of sparse findings are split, so it would choose too many.
+    """
+    ties = neighbour_ties(distances, 3).tocoo()
+    shares, modularities = ties.data / ties.data.sum(), {}
+    for clusters in range(2, min(most, MOST_CLUSTERS_TRIED) + 1):
+        labels = cut(clusters)
+        inside = shares[labels[ties.row] == labels[ties.col]].sum()
+        modularities[clusters] = inside - (np.bincount(labels[ties.row], shares) ** 2).sum()
+        best = max(modularities, key=modularities.__getitem__)
+        if clusters - best >= PATIENCE:
+            break
+    return best

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from imblearn.under_sampling import ClusterCentroids
@@ -31,8 +31,8 @@ class Sample(NamedTuple):
     is_case: Array
     groups: Array
 
-    def take(self, patients: Array) -> Self:
-        return self._make(part[np.flatnonzero(patients)] for part in self)
+    def take(self, patients: Array) -> "Sample":
+        return Sample(*(part[np.flatnonzero(patients)] for part in self))
 
 
 @dataclass(frozen=True)
@@ -121,4 +121,5 @@ def _undersample(vectors: Array, sample: Sample, seed: int) -> Examples:
     weights = np.empty(len(kept))
     weights[classes == 0] = np.bincount(sampler.estimator_.labels_, minlength=count) / (~is_case).sum()
     weights[classes == 1] = sizes[group] ** -0.5 / np.sqrt(sizes).sum()
-    return Examples(kept[weights > 0], classes[weights > 0] == 1, weights[weights > 0])
+    # With many identical controls, k-means can leave a centroid below zero.
+    return Examples(kept[weights > 0].clip(0), classes[weights > 0] == 1, weights[weights > 0])

@@ -15,7 +15,7 @@ from ranker.cohorts.output import (
     write_report,
     write_table,
 )
-from ranker.cohorts.screening.screen import Feature, Reason, Screened, Screening, Shortlist
+from ranker.cohorts.screening.results import Feature, Reason, Screened, Screening, Shortlist
 
 PATIENTS_SHOWN, FEATURES_SHOWN, REASONS_LISTED = 40, 15, 5
 

@@ -1,6 +1,6 @@
 """A patient as a vector: for each of some terms, its largest similarity to any of the patient's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -57,10 +57,12 @@ def patient_vectors(terms: Rows, table: Array) -> Array:
     return vectors
 
 
-def without_each_term(terms: Rows, table: Array) -> Iterator[Array]:
-    """Yield each patient's vectors as they would be without each of their terms, in a list just as long."""
+def term_by_term(terms: Rows, table: Array) -> tuple[Array, Array]:
+    """Return, for each term of each patient, the vector with only that term and the vector without it."""
+    alone = table[terms.items] / np.sqrt(terms.lengths(), dtype=np.float32)[terms.owners(), None]
+    without = np.zeros_like(alone)
     for start, end in pairwise(terms.starts.tolist()):
-        own = table[terms.items[start:end]]
-        best = own.max(axis=0)
-        second = np.partition(own, -2, axis=0)[-2] if len(own) > 1 else np.zeros_like(best)
-        yield np.where(own == best, second, best) / np.float32(len(own) ** 0.5)
+        if end - start > 1:
+            second, best = np.sort(alone[start:end], axis=0)[-2:]
+            without[start:end] = np.where(alone[start:end] == best, second, best)
+    return alone, without

@@ -1,14 +1,13 @@
 """The functions behind `ranker screen`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from features.arrays import Array, Rows
+from features.arrays import Array
 from features.candidates import resolve_candidates
 from features.errors import InputError
 from features.ledger import quoted
@@ -17,72 +16,13 @@ from ranker.cohorts.cohort import CHANGED, Cases, Cohort, Remark, read_cohort
 from ranker.cohorts.progress import Progress, quietly, stage
 from ranker.cohorts.screening import representations as represent
 from ranker.cohorts.screening.classifiers import CLASSIFIERS
-from ranker.cohorts.screening.figures import figures_of
-from ranker.cohorts.screening.fitting import COMMON, Sample, Scorer, fit, is_candidate
+from ranker.cohorts.screening.fitting import COMMON, Sample, fit, is_candidate
+from ranker.cohorts.screening.results import Feature, Screening, Shortlist, screened
 from ranker.cohorts.screening.saved import Screen
-from ranker.cohorts.screening.splits import deal, tied_groups
+from ranker.cohorts.screening.splits import tied_groups
+from ranker.cohorts.screening.validation import THIRDS, scores_and_reasons, validate
 
-THIRDS = 3
 FEWEST_CONTROLS = 15
-PATIENTS_AT_ONCE = 256
-
-
-class Reason(NamedTuple):
-    term: str
-    label: str
-    weight: float  # how much lower the score would be without this finding
-
-
-class Screened(NamedTuple):
-    case: str
-    score: float
-    flagged: bool
-    is_case: bool  # already diagnosed with the screen's gene
-    gene: str  # whichever genes the patient is diagnosed with
-    reasons: list[Reason]  # every finding, the weightiest first
-
-
-class Feature(NamedTuple):
-    term: str
-    label: str
-    representation: str
-    mean_in_cases: float
-    mean_in_controls: float
-
-
-@dataclass(frozen=True)
-class Shortlist:
-    cohort: Cohort
-    patients: list[Screened]  # the highest score first
-    metrics: dict[str, Any]
-    warnings: list[str]
-
-    @property
-    def to_test(self) -> list[Screened]:
-        return [patient for patient in self.patients if patient.flagged and not patient.is_case]
-
-    def write(self, folder: str | Path) -> None:
-        """Write the tables, metrics.json and report.html, and the screen if one was made."""
-        from ranker.cohorts.screening.report import write_screening
-
-        write_screening(self, Path(folder))
-
-
-@dataclass(frozen=True)
-class Screening(Shortlist):
-    """Each patient's score and reasons come from the splits in which that patient was held out."""
-
-    screen: Screen  # fitted on everyone
-    features: list[Feature]
-    splits: list[dict[str, float]]
-
-    def log(self) -> str:
-        """Log the settings and figures to MLflow, and return the run's id. No patient's row is sent."""
-        from training.tracking import log_experiment
-
-        figures = {name: value for name, value in self.metrics.items() if isinstance(value, float)}
-        settings = {name: value for name, value in self.metrics.items() if name not in figures}
-        return log_experiment(f"screen-{self.metrics['gene']}", settings, figures)
 
 
 def screen_cohort(
@@ -140,7 +80,7 @@ def screen_cohort(
         represent.patient_vectors(cohort.terms, table), has[:, [t for _, t in columns]], is_case, groups
     )
 
-    scores, reasons, figures = _validate(cohort, sample, table, classifier, splits, seed, progress)
+    scores, reasons, figures = validate(cohort, sample, table, classifier, splits, seed, progress)
     with stage(progress, "Fitting on everyone"):
         final = fit(sample, classifier, seed)
     metrics: dict[str, Any] = {
@@ -170,7 +110,7 @@ def screen_cohort(
     ]
     screen = Screen(knowledge.ontology.numbers, whole[:, final.features], final.scorer, metrics)
     return Screening(
-        cohort, _screened(cohort, symbol, scores, reasons), metrics, warnings, screen, features, figures
+        cohort, screened(cohort, symbol, scores, reasons), metrics, warnings, screen, features, figures
     )
 
 
@@ -183,7 +123,7 @@ def apply_screen(
     terms, gene = cohort.terms, screen.metrics["gene"]
     with stage(progress, "Screening"):
         table, is_new = screen.table_for(cohort.hpo_knowledge("A screen").ontology, _ontology_terms(cohort))
-        scores, reasons = _scores_and_reasons(screen.scorer, terms, table)
+        scores, reasons = scores_and_reasons(screen.scorer, terms, table)
     newer = [
         Remark(
             cohort.cases[row].id,
@@ -200,7 +140,7 @@ def apply_screen(
         "flagged": int((scores > 0).sum()),
         "screen": screen.metrics,
     }
-    patients = _screened(cohort, gene, scores, reasons)
+    patients = screened(cohort, gene, scores, reasons)
     return Shortlist(replace(cohort, remarks=cohort.remarks + newer), patients, metrics, cohort.warnings())
 
 
@@ -226,8 +166,8 @@ def _check_size(cohort: Cohort, gene: str, is_case: Array, groups: Array) -> Non
         )
     elif min(len(case_groups), len(np.setdiff1d(groups, case_groups))) < THIRDS:
         problem = (
-            f"Too few independent patients: the diagnosed, and the controls, must each be of {THIRDS} or more "
-            "families, papers and sets of findings, or no fair test can be held out. "
+            f"Too few independent patients: the diagnosed and the controls must each be of {THIRDS} or more "
+            "families and papers, or no fair test can be held out. "
             "Add patients or, if one paper reports unrelated ones, use --split-papers."
         )
     elif len({cohort.terms[row].tobytes() for row in range(len(cohort))}) == 1:
@@ -235,57 +175,6 @@ def _check_size(cohort: Cohort, gene: str, is_case: Array, groups: Array) -> Non
     else:
         return
     raise InputError(" ".join([problem, *cohort.warnings()]))
-
-
-def _validate(
-    cohort: Cohort, sample: Sample, table: Array, classifier: str, splits: int, seed: int, progress: Progress
-) -> tuple[Array, Array, list[dict[str, float]]]:
-    """Return each patient's mean held-out score and reasons, and each split's figures."""
-    random, terms = np.random.default_rng(seed), cohort.terms
-    scores, reasons, times, figures = (
-        np.zeros(len(cohort)),
-        np.zeros(len(terms.items)),
-        np.zeros(len(cohort)),
-        [],
-    )
-    for split in progress(range(splits), "Training and testing", splits):
-        if split % THIRDS == 0:
-            thirds = deal(sample.is_case, sample.groups, THIRDS, random)
-        tested = thirds == split % THIRDS
-        fitted = fit(sample.take(~tested), classifier, seed + split)
-        own, weights = _scores_and_reasons(
-            fitted.scorer, terms.take(np.flatnonzero(tested)), table.take(fitted.features, 1)
-        )
-        scores[tested] += own
-        reasons[tested[terms.owners()]] += weights
-        times += tested
-        figures.append(figures_of(own, sample.is_case[tested]))
-    return scores / times, reasons / times[terms.owners()], figures
-
-
-def _scores_and_reasons(scorer: Scorer, terms: Rows, table: Array) -> tuple[Array, Array]:
-    """Return each patient's score, and how much of it would be lost with each of their terms."""
-    scores, without = [], []
-    for first in range(0, len(terms), PATIENTS_AT_ONCE):
-        some = terms.take(np.arange(first, min(len(terms), first + PATIENTS_AT_ONCE)))
-        scores.append(scorer.scores(represent.patient_vectors(some, table)))
-        without.append(scorer.scores(np.vstack(list(represent.without_each_term(some, table)))))
-    return np.concatenate(scores), np.concatenate(scores)[terms.owners()] - np.concatenate(without)
-
-
-def _screened(cohort: Cohort, gene: str, scores: Array, weights: Array) -> list[Screened]:
-    terms, vocabulary = cohort.terms, cohort.vocabulary
-    order = np.lexsort((-weights, terms.owners()))
-    reasons = [
-        Reason(vocabulary.ids[term], vocabulary.labels[term], weight)
-        for term, weight in zip(terms.items[order].tolist(), weights[order].round(5).tolist(), strict=True)
-    ]
-    columns = (cohort.cases, scores.tolist(), cohort.causal_genes(), pairwise(terms.starts.tolist()))
-    patients = [
-        Screened(case.id, score, score > 0, gene in genes, ", ".join(genes), reasons[start:end])
-        for case, score, genes, (start, end) in zip(*columns, strict=True)
-    ]
-    return sorted(patients, key=lambda patient: -patient.score)
 
 
 def _ontology_terms(cohort: Cohort) -> Array:

@@ -7,16 +7,23 @@ from scipy.sparse.csgraph import connected_components
 from features.arrays import Array
 from ranker.cohorts.cohort import Cohort, numbered
 
+DUPLICATE_FROM = 4  # findings; shorter lists coincide by chance
+
 
 def tied_groups(cohort: Cohort, *, by_paper: bool) -> Array:
-    """Give one number to the patients of a family or paper, and to those with one gene and set of findings."""
+    """Give one number to a family, a paper, or patients with the same gene and findings."""
     ties = [
         (row, (kind, value))
         for row, (case, genes) in enumerate(zip(cohort.cases, cohort.causal_genes(), strict=True))
         for kind, value in (
             ("family", case.group),
             ("paper", by_paper and case.paper),
-            ("duplicate", genes and (genes[0], cohort.terms[row].tobytes())),
+            (
+                "duplicate",
+                genes
+                and len(cohort.terms[row]) >= DUPLICATE_FROM
+                and (genes[0], cohort.terms[row].tobytes()),
+            ),
         )
         if value
     ]
