@@ -38,7 +38,8 @@ def measured(text: str, sentence: Sentence, terms: Mapping[str, int | None]) -> 
     if not DIGIT.search(text, start, end):
         return []
     # "İ" alone would grow when lower-cased, and so shift the offsets.
-    written = " ".join(text[start:end].split()).translate(PUNCTUATION).replace("İ", "i").lower()
+    written = " ".join(text[start:end].split())
+    written = (written if written.isascii() else written.translate(PUNCTUATION).replace("İ", "i")).lower()
     matches = []
     for first, last, id in (*_growth(written), *_thresholds(written)):
         if (term := terms[id]) is not None:

@@ -7,7 +7,19 @@ from typing import NamedTuple
 from features.notes.forms import Verdict, answer_after, box_before
 from features.notes.mentions import Status
 from features.notes.sentences import Sentence
-from features.notes.words import AND, BRACKET, COMMA, FILLER, MODIFIER, QUALITY, THING, UNSPOKEN, VERB
+from features.notes.words import (
+    AND,
+    BRACKET,
+    COMMA,
+    FILLER,
+    MODIFIER,
+    PREPOSITION,
+    QUALITY,
+    THING,
+    UNSPOKEN,
+    VERB,
+    WITH,
+)
 
 EXCLUDED, UNCERTAIN, RELATIVE = Status.EXCLUDED, Status.UNCERTAIN, Status.RELATIVE
 # What each kind of cue in cues.toml does to the findings after it, and to those before it.
@@ -57,7 +69,7 @@ class _Clause(NamedTuple):
             return None
         kinds = self.sentence.kinds
         verdict = self.relative(first, last) if self.cues else None
-        if not verdict and kinds[last + 1 : last + 2] not in ("", COMMA, AND):
+        if not verdict and kinds[last + 1 : last + 2] not in ("", COMMA, AND, PREPOSITION, WITH):
             verdict = answer_after(self.sentence.words, last, self.taken)
         if not verdict and first and kinds[first - 1] in (BRACKET, FILLER):
             verdict = box_before(self.sentence.words, first, self.taken)

@@ -148,7 +148,9 @@ def test_spare_spaces_change_nothing(read, space):
 
 
 def test_a_wrapped_paragraph_reads_as_one_line(read):
-    note = "On examination in the genetics clinic this morning he had short stature, and no evidence of ataxia or tremor."
+    note = (
+        "On examination in the genetics clinic today he had short stature, and no sign of ataxia or tremor."
+    )
     assert all(read(textwrap.fill(note, width)) == read(note) for width in range(66, 100))
 
 
