@@ -104,5 +104,5 @@ def _backend(workers: Workers) -> Iterator[Any]:
 def _submit(submit: Callable[..., Any], task: Any, callback: Callable[[Any], None]) -> Any:
     """Tell joblib of a task that Dask has given up on, or it would wait for ever."""
     future = submit(task, callback)
-    future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+    future.add_done_callback(lambda done: callback(done.exception()) if done.exception() else None)
     return future

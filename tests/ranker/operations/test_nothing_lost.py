@@ -101,6 +101,6 @@ def test_two_first_promotions_at_once_share_one_new_store_and_leave_a_whole_mode
 def test_two_first_runs_at_once_both_rank_though_one_before_them_was_killed(place):
     shutil.rmtree(place / "home")
     arguments = ["score", "--hpo", "HP:0001166", "--format", "tsv"]
-    assert start(arguments, kill, 12)().status == -9
+    assert start(arguments, kill, 5)().status == -9
     first, second = (wait() for wait in [start(arguments), start(arguments)])
     assert (first.status, first.output) == (0, second.output) and "FBN1" in first.output
