@@ -40,6 +40,9 @@ def read_code_counts(path: Path) -> Counts:
             codes = [code.strip() for code in re.split("[;,|]", row[code_column])]
             cells = [(code, given) for code in codes if code.lower() not in MISSING]
         for code, cell in cells:
+            if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+                remedy = "Write thousands with no separator, and a fraction to 2 or 4 places."
+                raise table.fault(number, f"The count {quoted(cell)} is ambiguous. {remedy}")
             count = number_in(cell)
             if count is None or count < 0:
                 remedy = "Write a plain number, 0 or more."

@@ -23,6 +23,8 @@ def read_cutoffs(path: Path) -> dict[str, Day]:
     for number, patient, row in table.by_patient():
         if day := _day(table, number, row[table.columns["cutoff"]], usual=1):
             cutoffs[patient] = min(day, cutoffs.get(patient, day))
+    if not cutoffs:
+        raise InputError(f"{path} gives no patient a cut-off. Fill in the dates, as YYYY-MM-DD.")
     return cutoffs
 
 

@@ -9,6 +9,7 @@ from features.ledger import quoted
 from features.readers.code_counts import CODE
 from features.readers.headed_table import PATIENT, number_in, read_table
 from features.readers.values import MISSING, NO, YES
+from features.typed_text import as_typed, visible
 
 Variables = dict[str, dict[str, set[str]]]  # name -> each patient for whom it is known -> its values
 
@@ -51,4 +52,4 @@ def _classes(cells: list[tuple[str, str]]) -> dict[str, str]:
         middle = median(numbers[cell] for _, cell in cells)
         return {text: f"{'above' if n > middle else 'up to'} {middle:g}" for text, n in numbers.items()}
     first: dict[str, str] = {}
-    return {text: first.setdefault(text.lower(), text) for text in texts}
+    return {text: first.setdefault(visible(as_typed(text)).lower().rstrip(". "), text) for text in texts}

@@ -94,8 +94,8 @@ class Cohort:
         warnings = []
         for fate, noun in ((LEFT_OUT, "Patients"), (NOT_USED, "Unknown terms or codes")):
             if own := [remark for remark in self.remarks if remark.fate == fate]:
-                shown = " ".join(f"{quoted(remark.case)}: {remark.reason}" for remark in own[:3])
-                warnings.append(f"{noun} {fate}: {len(own):,}. {shown}")
+                rest = " The rest are in remarks.tsv." if len(own) > 1 else ""
+                warnings.append(f"{noun} {fate}: {len(own):,}. {quoted(own[0].case)}: {own[0].reason}{rest}")
         return warnings
 
 

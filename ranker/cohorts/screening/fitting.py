@@ -96,7 +96,10 @@ def _select(sample: Sample, seed: int) -> Array:
     cases, controls = np.flatnonzero(sample.is_case), np.flatnonzero(~sample.is_case)
     candidates = np.flatnonzero(is_candidate(sample.has, sample.is_case, COMMON))
     drawn = np.r_[cases, np.random.default_rng(seed).permutation(controls)[:SELECTING_CONTROLS]]
-    forest = RandomForestClassifier(SELECTING_TREES, max_depth=8, class_weight="balanced", random_state=seed)
+    # Offered more features at a split, the trees part so few cases with the same handful and ignore the rest.
+    forest = RandomForestClassifier(
+        SELECTING_TREES, max_depth=8, max_features="log2", class_weight="balanced", random_state=seed
+    )
     importance = forest.fit(
         sample.vectors[np.ix_(drawn, candidates)], sample.is_case[drawn]
     ).feature_importances_

@@ -46,7 +46,8 @@ def test_counts_are_read_from_the_sheet_that_has_them(tmp_path):
     ("text", "message"),
     [
         ("case,code,count\np1,A10,-1\n", "row 2: '-1' is not a count"),
-        ('case,code,count\np1,A10,"1,234"\n', "'1,234' is not a count"),
+        ('case,code,count\np1,A10,"1,234"\n', "'1,234' is ambiguous"),
+        ("case;code;count\np1;A10;1.200\n", "'1.200' is ambiguous"),
         ("case,drug name\np1,A10\n", "name it 'code'"),
         ("who,code\np1,A10\n", "no column 'case'"),
         ("case,code\n", "nothing below its header"),

@@ -38,7 +38,7 @@ def having(*terms):
         {"clusters": 3},
         {"method": "hierarchical", "distance": "cosine"},
         {"clusters": 3, "space": "mds"},
-        {"method": "markov", "distance": "ranker"},
+        {"method": "markov", "distance": "resnik"},
     ],
 )
 def test_three_diseases_are_found_blind_and_numbered_by_size(cluster, options):

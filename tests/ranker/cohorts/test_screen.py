@@ -103,7 +103,8 @@ def test_the_kept_arrays_predict_as_scikit_learn_does():
 def test_what_only_one_paper_reports_earns_no_sensitivity(screen, hpo, monkeypatch):
     """Only a term of each paper's own sets the cases apart, so only a leak could find them."""
     monkeypatch.setattr(fitting, "SELECTING_TREES", 60)
-    own_terms = [hpo.id(term) for term in hpo.descendants[hpo.term(SEIZURE)][-6:]]
+    others = hpo.descendants[hpo.term(SEIZURE)][1:]
+    own_terms = [hpo.id(term) for term in others[-6:]]
     cases = [
         {
             "id": f"c{n}",
@@ -112,7 +113,10 @@ def test_what_only_one_paper_reports_earns_no_sensitivity(screen, hpo, monkeypat
             "paper": f"PMID:{100 + n % 6}",
         }
         for n, case in enumerate(patients(1, LONG1=36))
-    ] + undiagnosed(patients(LONG1=90))
+    ] + [
+        case | {"hpo": [hpo.id(others[n]), *case["hpo"]]}
+        for n, case in enumerate(undiagnosed(patients(LONG1=90)))
+    ]
     assert screen(cases, representations=["exact"]).metrics["sensitivity_at_90_specificity"] < 0.3
     assert screen(cases, representations=["exact"], split_papers=True).metrics["auroc"] > 0.9
 
