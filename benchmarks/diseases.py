@@ -80,9 +80,7 @@ def measure(library: Library, path: Path) -> None:
         numbers, has_gene = _numbers(knowledge), knowledge.diagnoses.genes.lengths() > 0
         truths = [[numbers[id] for id in _diagnoses(case) if id in numbers] for case, _ in cases]
         genetic = np.array([has_gene[own].any() for own in truths])
-        print(
-            f"{setting}: {len(has_gene):,} diseases; {sum(not own for own in truths)} cases have none of them."
-        )
+        print(f"{setting}: {len(has_gene):,} diseases; {sum(not own for own in truths)} cases have none.")
         for method, score in METHODS.items():
             scores = (score(Comparison(knowledge, patient)) for _, patient in cases)
             ranks = np.array(

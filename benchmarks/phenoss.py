@@ -26,7 +26,7 @@ from features.read_library import solved_in
 from features.readers.record_frequencies import read_record_frequencies, table_lines
 from features.solved_cases import solve
 from features.source import HPOA
-from features.subscores.phenoss import VARIANTS, disease_log_odds, log_odds, phenoss
+from features.subscores.phenoss import VARIANTS, discount, disease_log_odds, log_odds, phenoss
 from ranker.libraries import local_library, read_papers
 from ranker.simulated_cohort import well_annotated
 from training.simulation import Recipe, simulate
@@ -70,8 +70,8 @@ def _odds_by_measure(knowledge: Knowledge, patient: Patient, syndromes: Array) -
     """Score the syndromes with each measure choosing the nearest term, and the more frequent of equals."""
     comparison, findings = Comparison(knowledge, patient), knowledge.sources[HPOA].terms.take(syndromes)
     content = knowledge.information.content[patient.observed]
-    discounted = findings.weights * np.exp(
-        comparison.similarity("resnik")[:, findings.items] - content[:, None]
+    discounted = findings.weights * discount(
+        content[:, None] - comparison.similarity("resnik")[:, findings.items]
     )
     odds = []
     for measure in MEASURES:

@@ -15,7 +15,7 @@ from features.source import HPOA, Source
 if TYPE_CHECKING:  # the knowledge holds a Ppar, so this module cannot import it
     from features.comparison import Comparison
 
-DIMENSIONS = 256  # the paper has 1,024; docs/ppar.md compares the two
+DIMENSIONS = 256  # the paper has 1,024, which takes four times the time and space
 YARDSTICK_GENES = 1000
 SOFTMAX_TERMS = 2000
 

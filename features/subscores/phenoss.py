@@ -22,6 +22,7 @@ VARIANTS = {
 }
 BASELINE_FREQUENCY = 0.01
 CHANCE_SHARE = 0.5  # of a finding's background frequency, which any disease has for unrelated reasons
+NEAR_MISS = 0.3  # chosen on laboratories' training cases
 COMMONEST = 0.95  # no finding is so sure that its absence rules a disease out
 
 
@@ -51,8 +52,7 @@ def log_odds(frequencies: Array, background: Array, excluded: int, prior: float)
 def nearest_frequencies(knowledge: Knowledge, source: Source, terms: Array) -> Array:
     """Return how often each profile (columns) has each term (rows), or 0 where it has nothing like it.
 
-    A term that a profile lacks takes the frequency of the profile's Resnik-nearest term, times the share of
-    the diseases under their common ancestor that have the term.
+    A term that a profile lacks takes the frequency of the profile's Resnik-nearest term, with a `discount`.
     """
     content = knowledge.information.content
     above = lineages(knowledge.ontology, knowledge.information.order, terms)
@@ -63,9 +63,17 @@ def nearest_frequencies(knowledge: Knowledge, source: Source, terms: Array) -> A
         for ancestor in above[row][knowledge.ontology.is_phenotype[above[row]]].tolist():
             if ancestor == term:
                 frequency[deniers[np.isin(source.absent.items, above[row], kind="sort")]] = 0
-            discount = np.exp(content[ancestor] - content[term])
-            frequency[source.profiles_under[ancestor]] = source.profiles_under.weights_of(ancestor) * discount
+            share = discount(content[term] - content[ancestor])
+            frequency[source.profiles_under[ancestor]] = source.profiles_under.weights_of(ancestor) * share
     return frequencies
+
+
+def discount(lost: Array) -> Array:
+    """Return what a match keeps when the common ancestor says `lost` nats less than the patient's term.
+
+    exp(-lost) is the share of the diseases under that ancestor that have the term itself.
+    """
+    return np.exp(-lost) * np.where(lost > 0, NEAR_MISS, 1)
 
 
 def _odds(comparison: Comparison, mode: str, background: str, wanted: Array) -> tuple[Array, float]:

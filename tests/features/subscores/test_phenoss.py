@@ -3,7 +3,7 @@ import pytest
 
 from features.comparison import Comparison
 from features.knowledge import HPOA, Embeddings
-from features.subscores.phenoss import log_odds, nearest_frequencies, phenoss
+from features.subscores.phenoss import discount, log_odds, nearest_frequencies, phenoss
 from tests import syndromes as s
 
 
@@ -32,7 +32,7 @@ def test_a_missing_term_takes_the_discounted_frequency_of_the_resnik_nearest(kno
         matches = [
             (
                 information.order[shared],
-                frequency * np.exp(information.content[shared] - information.content[term]),
+                frequency * discount(information.content[term] - information.content[shared]),
             )
             for other, frequency in zip(source.terms[disease], source.terms.weights_of(disease), strict=True)
             for shared in set(hpo.ancestors[term]) & set(hpo.ancestors[other])
@@ -62,3 +62,7 @@ def test_a_score_does_not_depend_on_the_other_genes(knowledge):
 def test_an_empty_source_or_list_is_no_error(knowledge):
     assert len(set(scores(knowledge, [s.ATAXIA], source="records"))) == 1
     assert len(scores(knowledge, [s.ATAXIA], genes=[])) == 0
+
+
+def test_only_an_exact_match_keeps_its_whole_frequency():
+    assert discount(np.log([1, 4])) == pytest.approx([1, 0.3 / 4])
