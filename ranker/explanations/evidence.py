@@ -1,10 +1,12 @@
 """A gene's score taken apart, with what is known of the gene beside each part."""
 
+from itertools import count
+
 import numpy as np
 
 from features.arrays import Array
 from features.knowledge import Knowledge
-from features.ontology import MODE_OF_INHERITANCE
+from features.ontology import MODE_OF_INHERITANCE, Ontology
 from features.source import CURATED
 from ranker.explanations.matching import Closest, closest_to_excluded, closest_to_observed
 from ranker.explanations.parts import GeneEvidence, Match, MatchKind
@@ -22,45 +24,27 @@ def gene_evidence(ranking: Ranking, place: int, laboratory_cases: bool = False) 
     gene, score = int(ranking.genes[place]), float(ranking.scores[place])
     parts, weight = comparison.fit.evidence(gene), posterior_weight(ranking)
 
-    def match(term: int, closest: Closest, points: float, shares: dict[str, float]) -> Match:
-        matched = closest.kind is not MatchKind.NONE
+    sources = {source: shares.tolist() for source, shares in parts.shares.items()}
+
+    def match(row: int, term: int, closest: Closest, points: float) -> Match:
+        matched, has_shares = closest.kind is not MatchKind.NONE, weight and row < len(patient.observed)
         return Match(
             finding=ontology.id(term),
             kind=closest.kind,
             points=weight * points if weight else None,
-            shares=shares if weight else {},
+            shares={
+                name: shares[row] for name, shares in sources.items() if has_shares and shares[row] > 1e-4
+            },
             matched=ontology.id(closest.matched) if matched else "",
             matched_label=ontology.labels[closest.matched] if matched else "",
             common_label=ontology.labels[closest.common] if matched else "",
             source=closest.source,
         )
 
-    columns = {source: shares.tolist() for source, shares in parts.shares.items()}
-    observed = [
-        match(
-            term,
-            closest,
-            points,
-            {source: shares[row] for source, shares in columns.items() if shares[row] > 1e-4},
-        )
-        for row, (term, closest, points) in enumerate(
-            zip(
-                patient.observed.tolist(),
-                closest_to_observed(comparison, gene, parts.disease, parts.shares),
-                parts.observed.tolist(),
-                strict=True,
-            )
-        )
-    ]
-    excluded = [
-        match(term, closest, points, {})
-        for term, closest, points in zip(
-            patient.excluded.tolist(),
-            closest_to_excluded(comparison, parts.disease),
-            parts.excluded.tolist(),
-            strict=True,
-        )
-    ]
+    terms = patient.observed.tolist() + patient.excluded.tolist()
+    closest = closest_to_observed(comparison, gene, parts.disease, parts.shares)
+    closest += closest_to_excluded(comparison, parts.disease)
+    matches = list(map(match, count(), terms, closest, parts.observed.tolist() + parts.excluded.tolist()))
     log_odds = float(comparison.fit.log_odds(ranking.genes[place : place + 1])[0])
     own_modes = _inheritance(knowledge, np.array([parts.disease]))
     modes = own_modes or _inheritance(knowledge, knowledge.posterior.hypotheses[knowledge.slots[gene]])
@@ -74,8 +58,12 @@ def gene_evidence(ranking: Ranking, place: int, laboratory_cases: bool = False) 
         disease_name=knowledge.posterior.diseases.names[parts.disease],
         inheritance=modes,
         inheritance_is_genes=bool(modes) and not own_modes,
-        matches=observed + excluded,
-        unexplained=[match.finding for match in observed if not _explains(match)],
+        matches=matches,
+        unexplained=[
+            match.finding
+            for match, term in zip(matches, patient.observed.tolist(), strict=False)
+            if not _explains(match, ontology, term)
+        ],
         solved_cases=knowledge.solved_cases(gene),
         similar_cases=similar_cases(comparison, gene, laboratory_cases),
     )
@@ -89,24 +77,21 @@ def posterior_weight(ranking: Ranking) -> float:
     return float(ranking.method == POSTERIOR_METHOD)
 
 
-def _explains(match: Match) -> bool:
-    """A finding that the gene has is explained, even if it is too common to count for it."""
+def _explains(match: Match, ontology: Ontology, term: int) -> bool:
+    """A finding is explained if the gene has it or its parent, even where that earns no points."""
     if match.kind in (MatchKind.EXACT, MatchKind.NARROWER):
         return True
-    if match.points is None:
-        return match.kind is MatchKind.BROADER
-    return match.kind in (MatchKind.BROADER, MatchKind.RELATED) and match.points > 0
+    if match.kind is MatchKind.BROADER and match.matched in map(ontology.id, ontology.parents[term].tolist()):
+        return True
+    return match.kind in (MatchKind.BROADER, MatchKind.RELATED) and (match.points or 0) > 0
 
 
 def _inheritance(knowledge: Knowledge, diseases: Array) -> list[str]:
     ontology, table = knowledge.ontology, knowledge.posterior.diseases
-    course = {
-        term
-        for disease in diseases[diseases > 0].tolist()
-        for term in knowledge.sources[CURATED[table.sources[disease]]]
-        .course[table.profiles[disease]]
-        .tolist()
-    }
+    course: set[int] = set()
+    for disease in diseases[diseases > 0].tolist():
+        source = knowledge.sources[CURATED[table.sources[disease]]]
+        course.update(source.course[table.profiles[disease]].tolist())
     root, qualifier = ontology.term(MODE_OF_INHERITANCE), ontology.term(INHERITANCE_QUALIFIER)
     modes = (
         term

@@ -22,7 +22,7 @@ class Profile(NamedTuple):
 class Closest(NamedTuple):
     kind: MatchKind
     matched: int = -1
-    common: int = -1  # the most telling term that covers both
+    common: int = -1  # the closest term that covers both
     source: str = ""
 
 
@@ -48,8 +48,11 @@ def gene_profiles(knowledge: Knowledge, gene: int) -> list[Profile]:
 def closest_to_observed(
     comparison: Comparison, gene: int, disease: int, shares: dict[str, Array]
 ) -> list[Closest]:
-    """Look in the disease and in each source. Of equally close findings, the source with more say wins."""
-    knowledge, lineages, observed = comparison.knowledge, comparison.lineages, comparison.patient.observed
+    """Look in the disease and in each source. Of equally close findings, the source with more say wins.
+
+    A common ancestor is as close as the weight that the posterior gives it when the term backs off.
+    """
+    knowledge, fit, observed = comparison.knowledge, comparison.fit, comparison.patient.observed
     profiles = [
         disease_profile(knowledge, disease),
         *gene_profiles(knowledge, gene),
@@ -58,20 +61,20 @@ def closest_to_observed(
     profiles = [profile for profile in profiles if len(profile.terms)]
     if not profiles:
         return [Closest(MatchKind.NONE)] * len(observed)
-    under = np.array([_commonest_under(knowledge, profile)[lineages.items] for profile in profiles])
-    # Lineages run from the least telling term to the most, so the last place that is covered is the closest.
-    covered = np.where(
-        (under >= 0) & knowledge.ontology.is_phenotype[lineages.items], np.arange(under.shape[1]), -1
-    )
-    places = np.maximum.reduceat(covered, lineages.starts[:-1], axis=1)
-    matched, common = np.take_along_axis(under, places, axis=1), lineages.items[places]
-    say = np.array([shares.get(profile.source, np.zeros(len(observed))) for profile in profiles])
-    best = (4 * places + 2 * (matched == common) + say).argmax(axis=0)
+    # Arrays have a row a profile, and a column for each ancestor of each observed term.
+    above = comparison.lineages
+    under = np.array([_commonest_under(knowledge, profile)[above.items] for profile in profiles])
+    closeness = fit.back_off[above.owners(), fit.ancestors.searchsorted(above.items)]
+    closeness = closeness * (under >= 0) * knowledge.ontology.is_phenotype[above.items]
+    closeness *= 1 + (under == above.items)  # the ancestor itself says more than another form of it
+    closeness *= 1 + 1e-3 * np.array([shares[profile.source] for profile in profiles])[:, above.owners()]
+    rows, closest = closeness.argmax(axis=0), closeness.max(axis=0)
+    places = np.lexsort((-closest, above.owners()))[above.starts[:-1]]
     return [
-        _named(knowledge, term, int(matched[row, column]), int(common[row, column]), profiles[row].source)
-        if places[row, column] >= 0
+        _named(knowledge, term, int(under[row, place]), int(above.items[place]), profiles[row].source)
+        if closest[place]
         else Closest(MatchKind.NONE)
-        for column, (row, term) in enumerate(zip(best.tolist(), observed.tolist(), strict=True))
+        for term, place, row in zip(observed.tolist(), places.tolist(), rows[places].tolist(), strict=True)
     ]
 
 

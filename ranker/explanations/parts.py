@@ -38,7 +38,7 @@ class Match:
     shares: dict[str, float]  # how much of the finding's support each source gave
     matched: str = ""  # the id of the gene's closest finding
     matched_label: str = ""
-    common_label: str = ""  # the most telling term that covers both
+    common_label: str = ""  # the closest term that covers both
     source: str = ""
 
 

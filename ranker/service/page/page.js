@@ -6,13 +6,14 @@ import { watchSearch } from "./search.js";
 import { byId, call, latest } from "./service.js";
 
 const EXAMPLE = {
-  note: `A 14-year-old girl with tall stature and arachnodactyly. She has myopia, pectus carinatum, scoliosis and joint hypermobility. Echocardiography shows a dilated aortic root and possible mitral valve prolapse.
+  note: `A 14-year-old girl with short stature, a webbed neck and pectus excavatum. She has ptosis, low-set ears and bruises easily. Echocardiography shows pulmonary valve stenosis and a possible atrial septal defect.
 
-No intellectual disability or seizures. Her father had a pneumothorax.`,
-  genes: "ABCA4 ADAMTSL4 BGN CBS CHD7 COL2A1 COL3A1 COL5A1 DMD FBN1 FBN2 FLNA LRP2 MED12 MYH11 NF1 NSD1 PLOD1 RYR1 SKI SMAD3 TGFB2 TGFBR2 TTN",
+No intellectual disability or seizures. Her father has hearing loss.`,
+  genes: "ABCA4 ACTB ANKRD11 BRAF CHD7 COL5A1 DMD ELN FBN1 FGD1 FLNA JAG1 KMT2D LRP2 MYH7 NF1 NSD1 PTPN11 RYR1 SCN1A SHOX SOS1 TBX5 TTN",
 };
 const result = byId("result");
 let shown = null; // the case whose ranking is on the page
+let drawing = null;
 
 function show(ranked, html = "", problem = "") {
   const opened = new Set([...result.querySelectorAll("details[open]")].map((details) => details.dataset.key));
@@ -37,7 +38,12 @@ const rank = latest(async (signal) => {
   const candidates = await readGenes(signal), patient = findings();
   if (!patient) return show(null, "", byId("note").value.trim() && "No finding was recognised in the note. Add findings by name.");
   const ranked = { ...patient, candidates };
-  show(ranked, await (await call(`page/ranking${location.search}`, ranked, signal)).text());
+  // The service finishes even a cancelled ranking, so only one is asked for at a time.
+  await Promise.allSettled([drawing]);
+  signal.throwIfAborted();
+  drawing = call(`page/ranking${location.search}`, ranked).then((response) => response.text());
+  const html = await drawing;
+  if (!signal.aborted) show(ranked, html);
 }, fail);
 
 function update(pause) {
