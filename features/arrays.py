@@ -72,6 +72,11 @@ class Rows:
         reduced[filled] = operation.reduceat(values, self.starts[:-1][filled])
         return reduced
 
+    def only(self, kept: Array) -> "Rows":
+        """Empty the rows that the mask leaves out."""
+        taken = self.take(np.flatnonzero(kept))
+        return Rows(taken.starts[np.append(0, kept.cumsum())], taken.items, taken.weights)
+
     def take(self, rows: Array) -> "Rows":
         """Return the given rows, in the given order."""
         first = self.starts[rows]

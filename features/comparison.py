@@ -16,6 +16,7 @@ class Comparison:
     def __init__(self, knowledge: Knowledge, patient: Patient) -> None:
         self.knowledge = knowledge
         self.patient = patient
+        self.subscores: dict[str, Array] = {}  # by gene, NaN where one has not been asked for yet
         self._similarities: dict[Measure, Array] = {}
 
     @cached_property

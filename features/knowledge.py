@@ -8,6 +8,8 @@ import numpy as np
 from features.arrays import Array
 from features.diagnoses import Diagnoses
 from features.genes import Genes
+from features.graph.neighbours import Neighbours
+from features.graph.ppar import Ppar
 from features.literature.doc2vec import SentenceVectors
 from features.ontology import Ontology
 from features.posterior import Posterior
@@ -20,6 +22,8 @@ class Embeddings:
     """What is slow to learn. It is learned once, from nothing that a solved case's paper gave."""
 
     term_vectors: Array | None = None  # word2vec; zeros for a term outside its vocabulary
+    ppar: Ppar | None = None
+    neighbours: Neighbours | None = None
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from features.dates import UNDATED
 from features.diagnoses import Diagnoses, DiseaseFiles
 from features.errors import InputError
 from features.genes import Genes
+from features.graph.edges import Biology
 from features.knowledge import CASES, CURATED, HPOA, LITERATURE, SOURCES, Embeddings, Knowledge
 from features.literature.doc2vec import SentenceVectors
 from features.ontology import Ontology
@@ -42,6 +43,7 @@ class Library:
     left_out: dict[str, int] = field(default_factory=dict)  # how many cases, by the reason
     sentences: SentenceVectors | None = None
     disease_files: DiseaseFiles = field(default_factory=DiseaseFiles)
+    biology: Biology | None = None
     omitted: tuple[str, ...] = ()  # sources that are never compiled
     aggregated: bool = False  # cases and documents enter only as term weights for each gene
 
@@ -126,7 +128,7 @@ class Library:
             for name in SOURCES
         }
         information = Information.from_counts(self.ontology, sources[HPOA].profiles_under.lengths())
-        prior = gene_prior(self.ontology, self.genes, sources, self.slots, statistics)
+        prior = gene_prior(self.genes, sources, self.slots, statistics)
         vectors = embeddings.term_vectors
         return Knowledge(
             ontology=self.ontology,

@@ -110,7 +110,7 @@ class Ontology:
 
     def closure(self, terms: Array) -> Array:
         """Return the terms and all their ancestors, sorted."""
-        return np.unique(self.ancestors.take(terms).items)
+        return indices(sorted(set(self.ancestors.take(terms).items.tolist())))
 
     def most_specific(self, terms: Iterable[int]) -> Array:
         """Return the terms, sorted, without repeats and without those that another of them implies."""

@@ -9,6 +9,7 @@ from features.arrays import Array
 from features.comparison import Comparison
 from features.source import SOURCES
 from features.subscores import SUBSCORES, Subscore
+from features.subscores.graph import ppar_link, ppar_parent
 
 
 def _profile_size(comparison: Comparison, genes: Array, source: str) -> Array:
@@ -33,6 +34,8 @@ PREDICTORS: dict[str, Subscore] = {
     ],
     "best_term": lambda comparison, genes: _term_ratios(comparison, genes).max(axis=0),
     "terms_explained": lambda comparison, genes: (_term_ratios(comparison, genes) > 0).mean(axis=0),
+    "ppar_link": ppar_link,
+    "ppar_parent": ppar_parent,
     "term_count": lambda comparison, genes: np.full(len(genes), len(comparison.patient.observed)),
     **{f"size_{source}": partial(_profile_size, source=source) for source in SOURCES},
     **{
@@ -46,5 +49,17 @@ def predictor_matrix(comparison: Comparison, genes: Array, names: Sequence[str])
     """Return a row a gene and a column a name."""
     matrix = np.empty((len(genes), len(names)), np.float32)
     for column, name in enumerate(names):
-        matrix[:, column] = PREDICTORS[name](comparison, genes)
+        matrix[:, column] = (
+            _remembered(comparison, genes, name) if name in SUBSCORES else PREDICTORS[name](comparison, genes)
+        )
     return matrix
+
+
+def _remembered(comparison: Comparison, genes: Array, name: str) -> Array:
+    """The subscores that the trees were given are shown beside the ranks too."""
+    if name not in comparison.subscores:
+        comparison.subscores[name] = np.full(len(comparison.knowledge.genes), np.nan, np.float32)
+    by_gene = comparison.subscores[name]
+    if len(new := genes[np.isnan(by_gene[genes])]):
+        by_gene[new] = SUBSCORES[name](comparison, new)
+    return by_gene[genes]

@@ -52,6 +52,7 @@ class Profiles:
     months: Array
     papers: Rows
     sizes: Array
+    named: Rows  # the findings that its name states
     # One entry an annotation.
     profile: Array
     term: Array
@@ -79,6 +80,7 @@ class Profiles:
             months=indices(head.month for head in heads),
             papers=Rows.from_lists([head.papers for head in heads]),
             sizes=np.array([head.size for head in heads], np.float32),
+            named=Rows.from_lists([()] * len(heads)),
             profile=owner,
             term=terms,
             affected=affected_counts,

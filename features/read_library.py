@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+from features.arrays import Rows
 from features.case import BrokenCase, Case
 from features.data import DataFolder, ImportedFile, Kind
 from features.dates import UNDATED, month_number
 from features.diagnoses import DiseaseFiles
 from features.errors import InputError
 from features.genes import Genes
+from features.graph.edges import Biology
 from features.library import Edition, Library
 from features.literature.imported import imported_literature
+from features.notes import Extractor, Status
 from features.ontology import Ontology
 from features.parallel import ONE_PROCESS, Workers
 from features.readers.assertions import read_assertions
@@ -25,6 +29,7 @@ from features.readers.obo import read_ontology
 from features.solved_cases import SolvedCase, solve
 from features.source import ASSERTIONS, G2P, HPOA, LITERATURE
 
+GRAPH = (Kind.GOA, Kind.REACTOME, Kind.INTERACTIONS)
 GNOMAD_RELEASE = "2019-03"  # of version 2.1.1, whose file does not say
 
 
@@ -40,6 +45,7 @@ def read_additions(
     """Add the other sources to a library of terms, genes and annotations."""
     ontology, genes, editions = library.ontology, library.genes, dict(library.editions)
     editions[G2P] = _g2p_editions(data.files(Kind.G2P), ontology, genes)
+    editions |= _with_named_findings({source: editions[source] for source in (HPOA, G2P)}, ontology)
     cases, left_out = _cases(data, own_cases, ontology, genes)
     if files := data.current(Kind.LAB_ASSERTIONS):
         assertions = read_assertions([file.path for file in files], ontology, genes)
@@ -68,6 +74,7 @@ def read_additions(
         releases=library.releases | releases,
         left_out=+left_out,
         sentences=literature.sentences,
+        biology=Biology.read(data, genes) if any(map(data.files, GRAPH)) else None,
         disease_files=DiseaseFiles.read(data, ontology),
     )
 
@@ -79,6 +86,24 @@ def solved_in(paths: Iterable[Path]) -> Iterator[Case]:
             if isinstance(case, BrokenCase):
                 raise InputError(str(case))
             yield case
+
+
+def _with_named_findings(editions: dict[str, list[Edition]], ontology: Ontology) -> dict[str, list[Edition]]:
+    extractor = Extractor.load(ontology)
+
+    @cache
+    def findings_in(name: str) -> list[int]:
+        # A name in capitals would read as a row of abbreviations.
+        mentions = extractor.extract(name.lower() if name.isupper() else name) if name.strip() else []
+        return sorted({mention.term for mention in mentions if mention.status == Status.PRESENT})
+
+    return {
+        source: [
+            Edition(month, replace(profiles, named=Rows.from_lists([*map(findings_in, profiles.names)])))
+            for month, profiles in own
+        ]
+        for source, own in editions.items()
+    }
 
 
 def _cases(

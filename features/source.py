@@ -24,12 +24,14 @@ class Source:
     names: Strings
     sizes: Array  # how many independent observations each profile counts for
     terms: Rows  # profile -> its findings, with their frequencies
+    named: Rows  # profile -> the findings that its name states
     absent: Rows  # profile -> findings that it is stated not to have
     course: Rows  # profile -> inheritance, onset and other terms that are not findings
     gene_profiles: Rows  # slot -> its profiles that have a finding, each with its Link
     gene_terms: Rows  # slot -> the findings of all its profiles, with their mean frequencies
     profiles_under: Rows  # term -> profiles with a finding at or below it, with the largest frequency
     genes_under: Rows  # term -> slots, likewise
+    marginal_bits: Array  # what each term tells of the gene beyond its parents; Phrank's weights
 
     @classmethod
     def compile(cls, profiles: Profiles, ontology: Ontology, slots: Array, *, curated: bool) -> Self:
@@ -45,17 +47,24 @@ class Source:
         shares = links.sign() @ diags_array(profiles.sizes)
         shares = diags_array(1 / np.maximum(shares.sum(axis=1), 1e-9)) @ shares
         gene_terms = Rows.from_sparse((shares @ terms.to_sparse(len(ontology))).sorted_indices())
+        genes_under = largest_under(gene_terms, ontology)
+        under_parents = np.diff(
+            (ontology.parents.to_sparse(len(ontology)) @ genes_under.to_sparse(len(gene_terms))).indptr
+        )
         return cls(
             ids=profiles.ids,
             names=profiles.names,
             sizes=profiles.sizes,
             terms=terms,
+            named=profiles.named.only(terms.lengths() > 0),
             absent=absent,
             course=course,
             gene_profiles=Rows.from_sparse(links),
             gene_terms=gene_terms,
             profiles_under=largest_under(terms, ontology),
-            genes_under=largest_under(gene_terms, ontology),
+            genes_under=genes_under,
+            marginal_bits=np.log2(under_parents.clip(1) / genes_under.lengths().clip(1)).clip(0)
+            * (genes_under.lengths() > 0),
         )
 
     def gene_sizes(self) -> Array:

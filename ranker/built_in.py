@@ -24,4 +24,4 @@ def built_in_folder() -> Path:
         compile_learned(folder / "learned", folder / "model")
         shutil.rmtree(folder / "learned")
 
-    return cached_folder(f"built-in-{__version__}-{key}-1", compile) / "model"
+    return cached_folder(f"built-in-{__version__}-{key}", compile) / "model"

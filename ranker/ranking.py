@@ -10,7 +10,7 @@ from features.case import Case
 from features.comparison import Comparison
 from features.ledger import Entry
 from features.predictors import predictor_matrix
-from features.subscores import SUBSCORES
+from features.subscores import is_available
 from ranker.result import RankedGene, Standing
 from training.calibration import Confidence
 from training.model import MODEL_METHOD, Model
@@ -44,7 +44,9 @@ class Ranking:
     def subscore_names(self) -> tuple[str, ...]:
         if self.method != MODEL_METHOD:
             return (self.method,)
-        return tuple(name for name in self.model.combiner.predictors if name in SUBSCORES)
+        return tuple(
+            name for name in self.model.combiner.predictors if is_available(name, self.model.knowledge)
+        )
 
     def rows(self, top: int) -> list[RankedGene]:
         """Return the leading genes, or all for 0, and then every name that could not be resolved."""
@@ -54,7 +56,10 @@ class Ranking:
         ranks = (-self.scores).searchsorted(-scores, "right")
         symbols = knowledge.genes.symbols.take(genes)
         given = dict(zip(candidates.genes.tolist(), candidates.given, strict=True)) if candidates else {}
-        subscores = predictor_matrix(self.comparison, genes, self.subscore_names)
+        is_model = self.method == MODEL_METHOD
+        subscores = (
+            predictor_matrix(self.comparison, genes, self.subscore_names) if is_model else scores[:, None]
+        )
         columns = (
             symbols,
             [given[gene] for gene in genes.tolist()] if given else symbols,

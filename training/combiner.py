@@ -7,6 +7,7 @@ import numpy as np
 from features.arrays import Array
 from features.comparison import Comparison
 from features.predictors import predictor_matrix
+from features.subscores.graph import neighbours
 from training.trees import Trees
 
 LEADERS = 250  # of the genes being ranked, the trees see this many; the rest keep the posterior's order
@@ -27,16 +28,24 @@ class Combiner:
         return np.log((mean + 1e-4) / (1 - mean + 1e-4)) if self.votes else mean
 
     def scores(self, comparison: Comparison, genes: Array) -> Array:
+        known = comparison.knowledge.known[genes]
         if self.corrects_posterior:
-            scores = comparison.fit.log_odds(genes).astype(np.float64)
-            leading = -scores.astype(np.float32)
-            seen = np.arange(len(genes)) if len(genes) <= LEADERS else leading.argpartition(LEADERS)[:LEADERS]
-            scores *= self.posterior_weight
+            posterior = comparison.fit.log_odds(genes)
+            seen = (
+                np.arange(len(genes))
+                if len(genes) <= LEADERS
+                else (-posterior).argpartition(LEADERS)[:LEADERS]
+            )
         else:
-            scores = np.zeros(len(genes))
-            seen = np.flatnonzero(comparison.knowledge.known[genes])
-        predictors = predictor_matrix(comparison, genes[seen], self.predictors)
-        corrections = self.tree_weight * self.log_odds(predictors)
-        added = np.full(len(genes), corrections.min(initial=0))
-        added[seen] = corrections
-        return scores + added
+            posterior, seen = np.zeros(len(genes)), np.flatnonzero(known)
+        described, undescribed = seen[known[seen]], seen[~known[seen]]
+        added = np.zeros(len(genes))
+        added[described] = self.tree_weight * self.log_odds(
+            predictor_matrix(comparison, genes[described], self.predictors)
+        )
+        # No solved case can teach the trees about a gene without knowledge. Its neighbours in the graph can speak.
+        if len(undescribed):
+            added[undescribed] = neighbours(comparison, genes[undescribed])
+        scores = np.full(len(genes), added.min(initial=0) - 1e-6)
+        scores[seen] = added[seen]
+        return scores + self.posterior_weight * posterior.astype(float)

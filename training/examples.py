@@ -21,7 +21,7 @@ MOST_CASES = 10_000
 PUBLISHED_SHARE = 0.25  # of the weight. Papers describe patients far better than referrals do.
 RARE_GENE_BOOST = 0.35  # a case weighs (1 + its gene's other cases) ** -this
 # The other genes, in the posterior's order, are cut at these ranks, and so many are drawn from each stretch.
-STRETCHES = ((12, 12), (60, 8), (400, 8), (2500, 6), (None, 6))
+STRETCHES = ((12, 12), (60, 8), (400, 8), (1500, 6), (None, 6))
 RANDOM_NEGATIVES = 5  # in Multiscore's recipe
 
 
@@ -32,8 +32,7 @@ class Example:
     solved: SolvedCase
     predictors: Array
     posterior: Array
-    stands_for: Array  # how many genes of the genome each row stands for
-    described: Array  # the gene has knowledge
+    stands_for: Array  # how many of the other genes each row stands for
     earlier_cases: int
     whole: bool  # no source was omitted
 
@@ -100,13 +99,7 @@ def _example(
     # Papers exclude what is typical of the disease and referrals exclude nothing, which would only mislead.
     comparison = Comparison(knowledge, replace(solved.patient, excluded=indices(())))
     listed = own_candidates(solved, knowledge)
-    others = (
-        listed
-        if listed is not None
-        else knowledge.genome
-        if recipe.corrects_posterior
-        else np.flatnonzero(knowledge.known)
-    )
+    others = np.flatnonzero(knowledge.known) if listed is None else listed[knowledge.known[listed]]
     others = others[others != solved.gene]
     if not len(others):
         return []
@@ -133,7 +126,6 @@ def _example(
             predictor_matrix(comparison, genes, recipe.predictors),
             comparison.fit.log_odds(genes),
             stands_for,
-            knowledge.known[genes],
             knowledge.solved_cases(solved.gene),
             whole,
         )

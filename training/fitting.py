@@ -14,7 +14,7 @@ from training.combiner import Combiner
 from training.examples import Example, example_weights
 from training.learners import grow
 from training.recipes import Recipe
-from training.sittings import balanced
+from training.sittings import balanced, origins
 
 PARTS = 4
 LISTS_A_CASE = 5
@@ -28,7 +28,11 @@ class Fitted(NamedTuple):
 
 
 def fit(examples: Sequence[Example], recipe: Recipe, seed: int, jobs: int) -> Fitted:
-    part = balanced(kinships([example.solved for example in examples]).tolist(), PARTS)
+    cases = [example.solved for example in examples]
+    kin = kinships(cases)
+    # The trees can learn a clinic's favourite genes, so they too are judged on clinics that they have not seen.
+    units = origins(cases, kin)
+    part = balanced(units if len(set(units)) >= PARTS else kin.tolist(), PARTS)
     if len(np.unique(part)) < 2:
         raise InputError(
             f"Only {len(examples)} cases can be learned from, and all are related. Import more solved cases, "
@@ -68,9 +72,7 @@ def _calibrate(
     referred = np.array([example.whole and not example.solved.paper for example in examples])
     weights = weights * referred if referred.sum() >= 10 * CAUTION else weights
     own_list = np.array([[bool(example.solved.case.candidates)] for example in examples])
-    among = stands_for * (
-        _padded([example.described for example in examples], scores.shape[1]) + own_list > 0
-    )
+    among = stands_for.copy()
     among[:, 0] = 0
     chances = np.where(own_list, 1, (USUAL_LIST - 1) / among.sum(axis=1, keepdims=True).clip(USUAL_LIST))
     lists = np.random.default_rng(seed).poisson(np.tile(among * chances, (LISTS_A_CASE, 1))).astype(float)

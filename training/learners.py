@@ -17,16 +17,17 @@ FOREST = {
     "n_estimators": 60,
     "max_depth": 12,
     "max_features": 0.3,
-    "min_samples_leaf": 40,
+    "min_samples_leaf": 80,
     "max_samples": 20_000,
 }
 BOOSTING = {
-    "objective": "lambdarank",
-    "learning_rate": 0.04,
+    "learning_rate": 0.05,
     "num_leaves": 16,
-    "min_data_in_leaf": 200,
+    "min_sum_hessian_in_leaf": 20,
     "feature_fraction": 0.5,
     "num_iterations": 120,
+    "num_threads": 1,
+    "verbose": -1,
 }
 
 
@@ -34,12 +35,12 @@ def grow(examples: Sequence[Example], weights: Array, recipe: Recipe, seed: int,
     rows = np.concatenate([example.predictors for example in examples])
     sizes = [len(example.predictors) for example in examples]
     causal = np.concatenate([np.arange(size) == 0 for size in sizes])
+    expected = np.concatenate([softmax(e.posterior + np.log(e.stands_for)) for e in examples])
     match recipe.learner:
         case "forest":
             # The forest tells the genes that were the cause from those that the posterior expected to be. Its
             # log-odds are then what the posterior missed, and it cannot saturate as a plain forest does.
-            expected = np.concatenate([softmax(e.posterior + np.log(e.stands_for)) for e in examples])
-            trees = _forest(
+            trees = forest_trees(
                 np.concatenate([rows[causal], rows]),
                 np.arange(len(examples) + len(rows)) < len(examples),
                 np.concatenate([weights, expected * weights.repeat(sizes)]),
@@ -48,16 +49,15 @@ def grow(examples: Sequence[Example], weights: Array, recipe: Recipe, seed: int,
                 **FOREST | {"max_samples": min(FOREST["max_samples"], 4 * len(examples))},
             )
         case "plain forest":
-            trees = _forest(rows, causal, None, random_state=seed, n_jobs=jobs)
+            trees = forest_trees(rows, causal, None, random_state=seed, n_jobs=jobs)
         case "boosted":
-            posterior = np.concatenate([example.posterior for example in examples])
-            trees = _boosted(rows, causal, weights.repeat(sizes), sizes, posterior, seed)
+            trees = boosted_trees(boost(rows, causal, weights.repeat(sizes), sizes, expected, seed))
     return Combiner(
         recipe.predictors, Trees.of(trees), recipe.learner != "boosted", recipe.corrects_posterior
     )
 
 
-def _forest(rows: Array, causal: Array, weights: Array | None, **settings: Any) -> Iterator[Tree]:
+def forest_trees(rows: Array, causal: Array, weights: Array | None, **settings: Any) -> Iterator[Tree]:
     from sklearn.ensemble import RandomForestClassifier
 
     for estimator in RandomForestClassifier(**settings).fit(rows, causal, weights).estimators_:
@@ -65,16 +65,27 @@ def _forest(rows: Array, causal: Array, weights: Array | None, **settings: Any) 
         yield Tree(tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0, 1])
 
 
-def _boosted(
-    rows: Array, causal: Array, weights: Array, sizes: list[int], posterior: Array, seed: int
-) -> Iterator[Tree]:
+def boost(rows: Array, causal: Array, weights: Array, sizes: list[int], expected: Array, seed: int) -> Any:
     try:
         import lightgbm
     except ImportError:
         raise InputError("Boosted trees need LightGBM. Install ranker with its `boosting` extra.") from None
 
-    cases = lightgbm.Dataset(rows, causal, weight=weights, group=sizes, init_score=posterior)
-    booster = lightgbm.train(BOOSTING | {"seed": seed, "num_threads": 1, "verbose": -1}, cases)
+    firsts = np.cumsum([0, *sizes[:-1]])
+
+    def softmax_loss(added: Array, _: object) -> tuple[Array, Array]:
+        """Return the gradient and curvature of the cross-entropy over each case's genes."""
+        odds = expected * np.exp(added)
+        shares = odds / np.add.reduceat(odds, firsts).repeat(sizes)
+        return weights * (shares - causal), weights * shares * (1 - shares)
+
+    return lightgbm.train(
+        BOOSTING | {"objective": softmax_loss, "seed": seed},
+        lightgbm.Dataset(rows, params={"feature_pre_filter": False, "verbose": -1}),
+    )
+
+
+def boosted_trees(booster: Any) -> Iterator[Tree]:
     for _, nodes in booster.trees_to_dataframe().groupby("tree_index"):
         place = {name: number for number, name in enumerate(nodes.node_index)}
         yield Tree(

@@ -14,7 +14,7 @@ from features.data import DataFolder, Kind
 from features.parallel import Workers
 from features.read_library import read_additions
 from features.readers.hgnc import read_genes
-from features.source import CASES, LITERATURE
+from features.source import CASES, HPOA, LITERATURE
 from training.shareable import Learned, bundled_library
 from training.train import Training
 
@@ -39,6 +39,7 @@ def rebuild(archive: Path) -> None:
     learned = Learned(
         library.genes,
         {source: profiles[source] for source in (CASES, LITERATURE)},
+        profiles[HPOA].named,
         contents.knowledge.statistics,
         contents.knowledge.embeddings,
         contents.combiner,

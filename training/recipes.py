@@ -28,15 +28,14 @@ PREDICTORS = (
     "jaccard_cases",
     "word2vec_hpoa",
     "word2vec_cases",
+    "neighbours",
+    "ppar_parent",
     "size_hpoa",
     "size_g2p",
     "size_cases",
     "size_literature",
     "independent_cases",
     "pathogenic_alleles",
-    "loeuf",
-    "missense_z",
-    "coding_length",
 )
 
 

@@ -5,6 +5,8 @@ from datetime import date
 
 import numpy as np
 
+from features.arrays import Array
+from features.graph.neighbours import Neighbours
 from features.knowledge import Embeddings
 from features.library import Library
 from features.solved_cases import FEWEST_CASES_TO_SHARE
@@ -43,11 +45,38 @@ def exported(model: Model, library: Library) -> tuple[Contents, Manifest]:
 
 
 def _carried_over(model: Model, library: Library) -> Embeddings:
-    """Renumber the embeddings for the library's releases. A new term has no vector."""
+    """Renumber the embeddings for the library's releases. A new term or gene has no vector."""
     old = model.knowledge
-    if old.embeddings.term_vectors is None:
-        return Embeddings()
-    _, terms, old_terms = np.intersect1d(library.ontology.numbers, old.ontology.numbers, return_indices=True)
-    vectors = np.zeros((len(library.ontology), old.embeddings.term_vectors.shape[1]), np.float16)
-    vectors[terms] = old.embeddings.term_vectors[old_terms]
-    return Embeddings(vectors)
+    vectors, ppar, neighbours = old.embeddings.term_vectors, old.embeddings.ppar, old.embeddings.neighbours
+    terms, genes = (
+        _places(library.ontology.numbers, old.ontology.numbers),
+        _places(library.genes.hgnc, old.genes.hgnc),
+    )
+    new_genes = _places(old.genes.hgnc, library.genes.hgnc).clip(0)
+    if ppar:
+        ppar = replace(
+            ppar,
+            rows=_moved(ppar.rows, genes, 0),
+            term_vectors=_moved(ppar.term_vectors, terms, 0),
+            term_shares=_moved(ppar.term_shares, terms, ppar.term_shares.min()),
+            yardstick=new_genes[ppar.yardstick],
+        )
+    if neighbours:
+        neighbours = Neighbours(
+            new_genes[neighbours.lenders], neighbours.nearest.take(genes.clip(0)).only(genes >= 0)
+        )
+    return Embeddings(None if vectors is None else _moved(vectors, terms, 0), ppar, neighbours)
+
+
+def _places(ids: Array, among: Array) -> Array:
+    """Return where each id stands among the others, or -1."""
+    places = np.full(len(ids), -1)
+    _, own, other = np.intersect1d(ids, among, return_indices=True)
+    places[own] = other
+    return places
+
+
+def _moved(values: Array, places: Array, missing: float) -> Array:
+    moved = values[places]
+    moved[places < 0] = missing
+    return moved

@@ -35,23 +35,27 @@ class Sitting:
 def folds(
     cases: Sequence[SolvedCase], chosen: Array, kinships: Array | None, before: int | None
 ) -> list[Sitting]:
-    """Group the chosen cases by paper and family. A public clinic's are held out together, as a new clinic's are."""
+    """Deal the chosen cases into folds, the published apart from the rest. Simulated ones have no `kinships`."""
     sittings = []
     for published in (False, True):
         numbers = indices(n for n in chosen.tolist() if bool(cases[n].paper) == published)
-        units = [
-            cases[n].case.cohort
-            if kinships is not None and not (published or cases[n].private)
-            else n
-            if kinships is None
-            else kinships[n]
-            for n in numbers.tolist()
-        ]
+        units = (
+            numbers.tolist() if kinships is None else origins([cases[n] for n in numbers], kinships[numbers])
+        )
         fold = balanced(units, FOLDS)
         sittings += [
             _sitting(cases, numbers[fold == k], kinships is not None, before) for k in np.unique(fold)
         ]
     return sittings
+
+
+def origins(cases: Sequence[SolvedCase], kinships: Array) -> list[Hashable]:
+    """Name what each case is held out with: its kin, and all of a public clinic, which then stands for a new one."""
+    of_kin: dict[int, Hashable] = {}
+    return [
+        of_kin.setdefault(kin, kin if solved.paper or solved.private else solved.case.cohort or kin)
+        for solved, kin in zip(cases, kinships.tolist(), strict=True)
+    ]
 
 
 def months(cases: Sequence[SolvedCase], chosen: Array, *, in_library: bool) -> list[Sitting]:

@@ -8,7 +8,8 @@ import numpy as np
 from features.arrays import Array
 from features.case import Patient
 from features.ontology import Ontology
-from features.source import CURATED
+from features.posterior.settings import NAMES
+from features.source import CURATED, HPOA
 
 if TYPE_CHECKING:
     from features.posterior.tables import Posterior
@@ -28,26 +29,39 @@ class Evidence(NamedTuple):
 
 
 class Fit:
-    """Arrays of hypotheses follow the order of `Posterior.hypotheses.items`."""
+    """Ratios have a column an observed term. Arrays of hypotheses follow `Posterior.hypotheses.items`."""
 
     def __init__(self, posterior: "Posterior", ontology: Ontology, patient: Patient) -> None:
         self.posterior, self.patient = posterior, patient
-        reading, hypotheses = posterior.reading, posterior.hypotheses
         self.ancestors, self.back_off, self.term_weights = _read_terms(posterior, ontology, patient.observed)
-        self.gene_ratios = posterior.gene_ratios.mix(self.ancestors, self.back_off)
-        self.gene_ratios += reading.noise
         self.disease_ratios = posterior.disease_ratios.mix(self.ancestors, self.back_off)
-        ratios = self.gene_ratios.take(posterior.hypothesis_slots, axis=1)
-        ratios += self.disease_ratios.take(hypotheses.items, axis=1)
-        self.likelihoods = self.term_weights @ np.log(ratios, out=ratios)
-        self.likelihoods -= self.term_weights.sum() * np.log(posterior.total_weights)
-        if len(patient.excluded):
-            self.likelihoods += self.penalties.sum(axis=0).take(hypotheses.items)
-        self.joint = self.likelihoods + hypotheses.weights
+        self._best = np.full(len(posterior.hypotheses), -1)  # by slot, once it has been asked for
+
+    @cached_property
+    def gene_ratios(self) -> Array:
+        return self.posterior.gene_ratios.mix(self.ancestors, self.back_off) + self.posterior.reading.noise
+
+    @cached_property
+    def likelihoods(self) -> Array:
+        """Each hypothesis's log-likelihood ratio."""
+        posterior, diseases = self.posterior, self.posterior.hypotheses.items
+        ratios = self.gene_ratios.take(posterior.hypothesis_slots, axis=0)
+        ratios += self.disease_ratios.take(diseases, axis=0)
+        likelihoods = np.log(ratios, out=ratios) @ self.term_weights
+        likelihoods -= self.term_weights.sum() * np.log(posterior.total_weights)
+        return (
+            likelihoods + self.penalties.sum(axis=0).take(diseases)
+            if len(self.patient.excluded)
+            else likelihoods
+        )
+
+    @cached_property
+    def slot_likelihoods(self) -> Array:
+        joint = self.likelihoods + self.posterior.hypotheses.weights
+        top = joint.max()
         # In double precision no patient's log-likelihoods are far enough apart for this to underflow.
-        top = self.joint.max()
-        summed = np.bincount(posterior.hypothesis_slots, np.exp(self.joint - top, dtype=np.float64))
-        self.slot_likelihoods = (np.log(summed + 1e-300) + top).astype(np.float32)
+        summed = np.bincount(self.posterior.hypothesis_slots, np.exp(joint - top, dtype=np.float64))
+        return (np.log(summed + 1e-300) + top).astype(np.float32)
 
     def log_odds(self, genes: Array) -> Array:
         """Return the log of each gene's prior times its likelihood ratio."""
@@ -73,19 +87,32 @@ class Fit:
     @cached_property
     def disease_likelihoods(self) -> Array:
         """Each disease's log-likelihood ratio from its own findings alone, whether or not it has a gene."""
+        return self._own_likelihoods(np.arange(len(self.posterior.disease_weights)))
+
+    def _own_likelihoods(self, diseases: Array) -> Array:
         noise = self.posterior.reading.noise
-        ratios = (self.disease_ratios + noise) / (self.posterior.disease_weights + noise)
-        return self.term_weights @ np.log(ratios) + self.penalties.sum(axis=0)
+        ratios = (self.disease_ratios.take(diseases, axis=0) + noise) / (
+            self.posterior.disease_weights[diseases, None] + noise
+        )
+        # einsum adds each row up in one order; BLAS does not, and a disease's number would follow its neighbours.
+        return np.einsum("dt,t->d", np.log(ratios), self.term_weights) + self.penalties.take(
+            diseases, axis=1
+        ).sum(axis=0)
 
     def best_hypotheses(self, genes: Array) -> Array:
-        """Return the hypothesis of each gene's best-fitting disease, or that of none where it has no disease."""
+        """Return the hypothesis of each gene's best-fitting disease, or that of none where it has no disease.
+
+        The gene's pooled findings speak for all its diseases alike, so each is judged on its own.
+        """
         hypotheses, slots = self.posterior.hypotheses, self.posterior.slots[genes]
-        own = hypotheses.take(slots)
-        places = np.arange(len(own.items)) + (hypotheses.starts[slots] - own.starts[:-1]).repeat(
-            own.lengths()
-        )
-        best_first = np.lexsort((-self.joint[places], own.items == 0, own.owners()))
-        return places[best_first[own.starts[:-1]]]
+        if len(new := slots[self._best[slots] < 0]):
+            own = hypotheses.take(new)
+            fit = self._own_likelihoods(own.items) + self.posterior.diseases.standing[own.items]
+            best = np.flatnonzero(fit == np.maximum.reduceat(fit, own.starts[:-1]).repeat(own.lengths()))
+            self._best[new] = (
+                hypotheses.starts[new] + best[best.searchsorted(own.starts[:-1])] - own.starts[:-1]
+            )
+        return self._best[slots]
 
     def best_diseases(self, genes: Array) -> Array:
         return self.posterior.hypotheses.items[self.best_hypotheses(genes)]
@@ -93,9 +120,9 @@ class Fit:
     def term_log_ratios(self, hypotheses: Array) -> Array:
         """Return each observed term's (rows) unweighted log-ratio under each hypothesis."""
         posterior = self.posterior
-        ratios = self.gene_ratios[:, posterior.hypothesis_slots[hypotheses]]
-        ratios += self.disease_ratios[:, posterior.hypotheses.items[hypotheses]]
-        return np.log(ratios / posterior.total_weights[hypotheses])
+        ratios = self.gene_ratios[posterior.hypothesis_slots[hypotheses]]
+        ratios += self.disease_ratios[posterior.hypotheses.items[hypotheses]]
+        return np.log(ratios.T / posterior.total_weights[hypotheses])
 
     def evidence(self, gene: int) -> Evidence:
         posterior, slot = self.posterior, self.posterior.slots[gene]
@@ -105,10 +132,11 @@ class Fit:
         for source, ratios in posterior.source_ratios.items():
             rows = ratios.take(self.ancestors)
             parts[source] = self.back_off @ rows.reduce(np.add, rows.weights * (rows.items == slot))
+        parts[HPOA] += parts.pop(NAMES)
         parts[NOISE] = np.full(len(self.back_off), posterior.reading.noise)
-        parts[RELATED] = np.maximum(0, self.gene_ratios[:, slot] - sum(parts.values()))
+        parts[RELATED] = np.maximum(0, self.gene_ratios[slot] - sum(parts.values()))
         if disease:
-            parts[CURATED[posterior.diseases.sources[disease]]] += self.disease_ratios[:, disease]
+            parts[CURATED[posterior.diseases.sources[disease]]] += self.disease_ratios[disease]
         total = sum(parts.values())
         return Evidence(
             disease=disease,
@@ -130,7 +158,6 @@ def _read_terms(posterior: "Posterior", ontology: Ontology, terms: Array) -> tup
         reading.per_log_edges * np.log1p(above.weights)
         + reading.per_lost_nat * (posterior.content[terms][rows] - content)
         + reading.per_log_content * np.log1p(content)
-        + reading.itself * (above.weights == 0)
     )
     # Findings of one organ come together, and are not so many independent pieces of evidence.
     lineage = (back_off > 0) * np.sqrt(posterior.content[ancestors])

@@ -15,10 +15,17 @@ from features.case import Patient
 from features.ontology import Ontology
 from features.posterior import settings
 from features.posterior.fit import Fit
-from features.posterior.ratios import RatioTable, likelihood_ratios, related_ratios, weights
+from features.posterior.ratios import (
+    RatioTable,
+    as_shares,
+    likelihood_ratios,
+    related_ratios,
+    scaled_rows,
+    weights,
+)
 from features.profiles import Link
 from features.similarity import Information
-from features.source import CURATED, HPOA, Source
+from features.source import CASES, CURATED, HPOA, Source
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Diseases:
     names: Strings
     sources: Array  # its place in CURATED
     profiles: Array  # its number in that source
+    standing: Array  # its log-weight when one disease of a gene is named
     frequencies: Rows  # term -> the diseases in which it, or a term below it, is usual
 
     def named(self, diseases: Array) -> tuple[list[str], list[str]]:
@@ -62,31 +70,54 @@ class Posterior:
         from scipy.sparse import csr_array, vstack
 
         width = len(ontology)
-        profiles = {name: source.gene_terms.to_sparse(width) for name, source in sources.items()}
-        counts = {name: source.gene_sizes() for name, source in sources.items()}
-        parts = {
-            name: likelihood_ratios(profiles[name], ontology, settings.POOLED[name], counts[name])
-            for name in sources
-        }
-        curated = sum(profiles[name] * settings.POOLED[name].weight for name in CURATED)
-        common = np.sort(np.argsort(information.content, kind="stable")[: settings.COMMON_TERMS])
-        related = related_ratios(curated, sources[HPOA].terms.to_sparse(width), ontology, common)
-        gene_weights = sum(weights(settings.POOLED[name], counts[name]) for name in sources)
-        gene_weights += settings.RELATED_WEIGHT * (sum(counts[name] for name in CURATED) > 0)
-
-        findings = vstack(
-            [
-                csr_array((1, width), dtype=np.float32),
-                *(sources[name].terms.to_sparse(width) for name in CURATED),
-            ],
-            "csr",
+        diseases, reading = _diseases(sources), settings.Reading()
+        hypotheses = _hypotheses(sources, diseases)
+        findings, named = (
+            vstack(
+                [csr_array((1, width), dtype=np.float32), *(part.to_sparse(width) for part in parts)], "csr"
+            )
+            for parts in zip(*((sources[name].terms, sources[name].named) for name in CURATED), strict=True)
         )
+        findings += settings.NAME_FREQUENCY * named
         has_findings = np.diff(findings.indptr) > 0
         disease_ratios = likelihood_ratios(findings, ontology, settings.DISEASE, has_findings)
         mostly_full = np.flatnonzero(np.diff(disease_ratios.indptr) > len(has_findings) / 16)
-        disease_weights = weights(settings.DISEASE, has_findings).astype(np.float32)
-        diseases, reading = _diseases(sources), settings.Reading()
-        hypotheses = _hypotheses(sources, diseases)
+        disease_weights = weights(settings.DISEASE, has_findings)
+
+        pools = {
+            name: (source.gene_terms.to_sparse(width), source.gene_sizes())
+            for name, source in sources.items()
+        }
+        links = csr_array(
+            ((hypotheses.items > 0) * np.float32(1), hypotheses.items, hypotheses.starts),
+            (len(hypotheses), len(has_findings)),
+        )
+        names = as_shares(links) @ named
+        pools[settings.NAMES] = names, links.sum(axis=1) * (np.diff(names.indptr) > 0)
+        parts = {
+            name: likelihood_ratios(pool, ontology, settings.POOLED[name], counts)
+            for name, (pool, counts) in pools.items()
+        }
+        gene_weights = sum(weights(settings.POOLED[name], counts) for name, (_, counts) in pools.items())
+
+        curated = sum(pools[name][0] * settings.POOLED[name].weight for name in CURATED)
+        common = np.sort(np.argsort(information.content, kind="stable")[: settings.COMMON_TERMS])
+        annotated = slice(1, 1 + len(sources[HPOA].terms))
+        cases, case_counts = pools[CASES]
+        related = related_ratios(
+            curated,
+            vstack(
+                [
+                    as_shares(sources[HPOA].terms.to_sparse(width)),
+                    scaled_rows(as_shares(curated), settings.CASE_LESSON * case_counts),
+                ],
+                "csr",
+            ),
+            vstack([findings[annotated], cases], "csr"),
+            ontology,
+            common,
+        )
+        gene_weights += settings.RELATED_WEIGHT * (np.diff(curated.indptr) > 0)
         total_weights = gene_weights[hypotheses.owners()] + disease_weights[hypotheses.items] + reading.noise  # type: ignore[index]
         return cls(
             reading=reading,
@@ -119,11 +150,19 @@ def _diseases(sources: dict[str, Source]) -> Diseases:
     frequencies = hstack([csr_array((under[0].shape[0], 1), dtype=np.float32), *under], "csr")
     frequencies.data[frequencies.data < 0.5] = 0
     frequencies.eliminate_zeros()
+    standing = [
+        settings.NAMED_PER_LOG_FINDINGS * np.log1p(source.terms.lengths())
+        + settings.NAMED_PER_LOG_GENES
+        * np.log(np.bincount(source.gene_profiles.items, minlength=len(source.terms)).clip(1))
+        + settings.NAMED_OTHER_CURATORS * (source is not sources[HPOA])
+        for source in curated
+    ]
     return Diseases(
         ids=Strings.joined([Strings.of([""]), *(source.ids for source in curated)]),
         names=Strings.joined([Strings.of([""]), *(source.names for source in curated)]),
         sources=np.repeat(np.arange(-1, len(curated)), [1, *(len(source.terms) for source in curated)]),
         profiles=np.concatenate([[-1], *(np.arange(len(source.terms)) for source in curated)]),
+        standing=np.concatenate([[-np.inf], *standing]).astype(np.float32),
         frequencies=Rows.from_sparse(frequencies),
     )
 

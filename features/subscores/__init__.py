@@ -8,6 +8,7 @@ from features.comparison import Comparison
 from features.knowledge import Knowledge
 from features.source import CASES, G2P, HPOA, LITERATURE
 from features.subscores.doc2vec import doc2vec
+from features.subscores.graph import neighbours, ppar
 from features.subscores.hrss import hrss
 from features.subscores.jaccard import jaccard
 from features.subscores.phenoss import VARIANTS, phenoss
@@ -30,6 +31,8 @@ SUBSCORES: dict[str, Subscore] = {
         for name, (mode, background) in VARIANTS.items()
     },
     "doc2vec": doc2vec,
+    "ppar": ppar,
+    "neighbours": neighbours,
 }
 
 
@@ -42,6 +45,8 @@ def is_available(name: str, knowledge: Knowledge) -> bool:
     algorithm, _, source = name.partition("_")
     if algorithm == "word2vec" and knowledge.embeddings.term_vectors is None:
         return False
+    if algorithm in ("ppar", "neighbours"):
+        return getattr(knowledge.embeddings, algorithm) is not None
     if algorithm == "doc2vec":
         return knowledge.sentences is not None
     return not source or len(knowledge.sources[source].gene_terms.items) > 0

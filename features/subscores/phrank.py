@@ -10,11 +10,9 @@ def phrank(comparison: Comparison, genes: Array, source: str) -> Array:
     knowledge = comparison.knowledge
     compiled = knowledge.sources[source]
     scores = np.zeros(len(compiled.gene_terms))
-    for term in comparison.closure.tolist():
-        slots, parents = compiled.genes_under[term], knowledge.ontology.parents[term]
-        if len(slots) and len(parents):
-            under_parents = compiled.genes_under[parents[0]]
-            if len(parents) > 1:
-                under_parents = np.flatnonzero(np.bincount(compiled.genes_under.take(parents).items))
-            scores[slots] += np.log2(len(under_parents) / len(slots))
+    for term, bits in zip(
+        comparison.closure.tolist(), compiled.marginal_bits[comparison.closure].tolist(), strict=True
+    ):
+        if bits:
+            np.add.at(scores, compiled.genes_under[term], bits)
     return scores[knowledge.slots[genes]]

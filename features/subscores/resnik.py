@@ -1,7 +1,7 @@
 """The best-match average of Resnik similarity.
 
-A best match is the IC of the most telling ancestor that the two sides share, so no pair of terms is compared:
-each of the patient's ancestors writes its IC to all that lies below it, the most telling last.
+A best match is the IC of the most telling ancestor that the two sides share, so no pair of terms is compared.
+The patient's ancestors are numbered by IC, and a best match is the highest number that reaches a term or gene.
 """
 
 import numpy as np
@@ -11,24 +11,22 @@ from features.comparison import Comparison
 
 
 def resnik(comparison: Comparison, genes: Array, source: str) -> Array:
-    knowledge = comparison.knowledge
+    knowledge, lineages = comparison.knowledge, comparison.lineages
     compiled, content = knowledge.sources[source], knowledge.information.content
+    ancestors = comparison.closure[content[comparison.closure] > 0]
     best_for_term = np.zeros(len(knowledge.ontology), np.float32)
-    slots_under = {}
-    for ancestor in comparison.closure[content[comparison.closure] > 0].tolist():
-        best_for_term[knowledge.ontology.descendants[ancestor].astype(np.intp)] = content[ancestor]
-        slots_under[ancestor] = compiled.genes_under[ancestor].astype(np.intp)
+    numbers = np.zeros((1 + len(ancestors), len(compiled.gene_terms)), np.min_scalar_type(len(ancestors)))
+    for number, ancestor in enumerate(ancestors.tolist(), 1):
+        best_for_term.put(knowledge.ontology.descendants[ancestor], content[ancestor])
+        numbers[number].put(compiled.genes_under[ancestor], number)
 
-    best_in_gene = np.zeros((len(comparison.lineages), len(compiled.gene_terms)), np.float32)
-    for row, best in enumerate(best_in_gene):
-        for ancestor in comparison.lineages[row].tolist():
-            if ancestor in slots_under:
-                best[slots_under[ancestor]] = content[ancestor]
-
+    number_of = np.zeros(len(knowledge.ontology), np.intp)
+    number_of[ancestors] = np.arange(1, len(numbers))
+    best = np.array([numbers[number_of[lineages[row]]].max(axis=0) for row in range(len(lineages))])
     slots = knowledge.slots[genes]
+    content_of = np.append(np.float32(0), content[ancestors])
+    patient_side = content_of.take(best).sum(axis=0)[slots]
     gene_side = comparison.by_gene(
         compiled.gene_terms, genes, lambda rows: rows.reduce(np.add, best_for_term.take(rows.items))
     )
-    return (best_in_gene.sum(axis=0)[slots] + gene_side) / (
-        len(best_in_gene) + compiled.gene_terms.lengths()[slots]
-    )
+    return (patient_side + gene_side) / (len(lineages) + compiled.gene_terms.lengths()[slots])
