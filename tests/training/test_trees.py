@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+
+from training.learners import boost, boosted_trees, forest_trees
+from training.trees import Trees
+
+RANDOM = np.random.default_rng(0)
+ROWS = RANDOM.normal(size=(3000, 5)).astype(np.float32)
+CAUSAL = ROWS[:, 0] * ROWS[:, 1] + RANDOM.normal(size=3000) > 1
+
+
+def test_flat_trees_vote_as_scikit_learn_does():
+    settings = {"n_estimators": 8, "random_state": 0}
+    expected = RandomForestClassifier(**settings).fit(ROWS, CAUSAL).predict_proba(ROWS)[:, 1]
+    assert Trees.of(forest_trees(ROWS, CAUSAL, None, **settings)).mean(ROWS) == pytest.approx(expected)
+
+
+def test_flat_trees_add_up_as_lightgbm_does():
+    booster = boost(ROWS, np.arange(3000) % 3 == 0, np.ones(3000), [3] * 1000, np.full(3000, 1 / 3), 0)
+    assert np.ptp(booster.predict(ROWS)) > 0.1
+    assert Trees.of(boosted_trees(booster)).mean(ROWS) == pytest.approx(booster.predict(ROWS), abs=1e-5)
