@@ -9,6 +9,7 @@ from features.case import Case
 from features.errors import InputError
 from features.knowledge import Knowledge
 from features.ledger import quoted
+from features.readers.mondo import disease_id
 from features.source import HPOA, UNKNOWN_FREQUENCY
 from training.simulation import Recipe, as_case, simulate
 
@@ -30,7 +31,7 @@ def named_diseases(knowledge: Knowledge, ids: Sequence[str]) -> Array:
     described = [(n, id) for n, id in enumerate(source.ids) if len(source.terms[n])]
     by_id = {id: n for n, _ in described for id in diagnoses.all_ids(diagnoses.of_profile[HPOA][n])}
     by_id |= {id: n for n, id in described}
-    wanted = [id.strip().upper().replace("ORPHANET:", "ORPHA:") for joined in ids for id in joined.split(",")]
+    wanted = [disease_id(id) for joined in ids for id in joined.split(",")]
     if unknown := [id for id in wanted if id not in by_id]:
         raise InputError(
             f"HPO gives the disease {quoted(unknown[0])} no findings. Give an id such as OMIM:154700."

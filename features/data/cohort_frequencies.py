@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from features.arrays import Array
 from features.errors import InputError
 from features.ontology import Ontology
+from features.readers.mondo import disease_id
 from features.readers.record_frequencies import EVERYONE, Count
 
 
@@ -18,7 +19,7 @@ def cohort_counts(patients: Iterable[tuple[str, Array]], ontology: Ontology, few
     counts: dict[str, Counter[int]] = defaultdict(Counter)
     for diagnosis, findings in patients:
         terms = ontology.closure(findings)
-        for group in {EVERYONE, diagnosis or EVERYONE}:
+        for group in {EVERYONE, disease_id(diagnosis) or EVERYONE}:
             sizes[group] += 1
             counts[group].update(terms[ontology.is_phenotype[terms]].tolist())
     if all(max(counts[group].values(), default=0) < fewest for group in sizes.keys() - {EVERYONE}):

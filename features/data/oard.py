@@ -29,7 +29,11 @@ def oard_counts(
 
     try:
         diseases = [row for row in ask(domain_id="diseases") if row["concept_count"]]
-        terms = [row for row in ask(domain_id="phenotypes") if row["concept_frequency"]]
+        terms = [
+            row
+            for row in ask(domain_id="phenotypes")
+            if _id(row["concept_id"]).startswith("HP:") and row["concept_frequency"]
+        ]
         if not (diseases and terms):
             raise InputError(
                 f"OARD's data set {dataset} has no diseases or no findings. Try another --dataset."

@@ -1,15 +1,26 @@
 """Read Mondo's mappings, which say when an OMIM entry and an Orphanet entry are one disease."""
 
+import re
 from pathlib import Path
 
 from features.errors import InputError
 from features.readers.columns import read_columns
 
+CATALOGUE_ID = re.compile(r"(O?MIM|ORPHA(?:NET)?|DECIPHER|MONDO)[:_#\s]*(\d+)", re.IGNORECASE)
+
+
+def disease_id(text: str) -> str:
+    """Spell a catalogue's id as HPO does. Any other text stays as it is."""
+    if not (parts := CATALOGUE_ID.fullmatch(text.strip())):
+        return text
+    catalogue = parts[1].upper()
+    return f"{'OMIM' if catalogue == 'MIM' else catalogue.removesuffix('NET')}:{parts[2]}"
+
 
 def read_mondo(path: Path) -> dict[str, str]:
     """Map the ids that HPO's annotations use to the Mondo id of exactly the same disease."""
     mondo = {
-        other.replace("Orphanet:", "ORPHA:"): id
+        disease_id(other): id
         for id, predicate, other in read_columns(path, ("subject_id", "predicate_id", "object_id"))
         if predicate == "skos:exactMatch" and other.startswith(("OMIM:", "Orphanet:", "DECIPHER:"))
     }

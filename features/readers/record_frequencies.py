@@ -1,5 +1,6 @@
 """Read and write the table of how often health records hold each finding, by disease and in everyone."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,6 +11,7 @@ from features.errors import InputError
 from features.ontology import Ontology
 from features.profiles import Annotation, Profile, Profiles
 from features.readers.columns import read_columns
+from features.readers.mondo import disease_id
 
 EVERYONE = "all"  # in place of a disease: the whole population of the records
 
@@ -32,7 +34,13 @@ def read_record_frequencies(path: Path, ontology: Ontology) -> Profiles:
     names, annotations = {}, defaultdict(list)
     columns = ("disease", "hpo_id", "patients_with_term", "patients")
     for row in read_columns(path, columns, ["disease_name"]):
-        disease, id, affected, examined, name = map(str.strip, row)
+        # R quotes every cell, and pandas writes a count as 31.0.
+        disease, id, affected, examined, name = (cell.strip().strip('"') for cell in row)
+        affected, examined = affected.removesuffix(".0"), examined.removesuffix(".0")
+        if not any((disease, id, affected, examined)):
+            continue
+        if not re.fullmatch(r"HP:\d{7}", id.upper()):
+            raise InputError(f"{path}: {id!r} is not an HPO id. Write ids such as HP:0001250.")
         if not (
             disease and affected.isdecimal() and examined.isdecimal() and int(affected) <= int(examined) > 0
         ):
@@ -41,11 +49,11 @@ def read_record_frequencies(path: Path, ontology: Ontology) -> Profiles:
                 f"{EVERYONE!r}, and two whole numbers of which the first is not the larger."
             )
         if (term := ontology.carried_forward.get(id.upper())) is not None:
-            disease = EVERYONE if disease.lower() == EVERYONE else disease
+            disease = EVERYONE if disease.lower() == EVERYONE else disease_id(disease)
             names[disease] = name or disease
             annotations[disease].append(Annotation(term, int(affected), int(examined)))
     if not names.keys() - {EVERYONE}:
-        raise InputError(f"{path} gives no disease a known HPO term. Write ids such as HP:0001250.")
+        raise InputError(f"{path} gives no disease a known HPO term. Import a newer HPO, or check the ids.")
     return Profiles.of(Profile(id, names[id], {}, annotations[id], month=0) for id in sorted(names))
 
 

@@ -10,7 +10,7 @@ from features.errors import InputError
 from features.knowledge import Embeddings
 from features.library import Edition
 from features.profiles import Annotation, Link, Profile, Profiles
-from features.readers.mondo import read_mondo
+from features.readers.mondo import disease_id, read_mondo
 from features.solved_cases import solve
 from features.source import G2P
 from tests import syndromes as s
@@ -37,6 +37,11 @@ def test_mondo_merges_its_exact_matches_and_overrules_a_shared_name(hpo, tmp_pat
     ids = all_ids(replace(s.library(hpo), disease_files=DiseaseFiles(read_mondo(tmp_path / "mondo.tsv"))))
     assert ("OMIM:900004", "ORPHA:900005", "MONDO:9000001") in ids
     assert {("OMIM:900001",), ("OMIM:900003", "MONDO:9000002"), ("ORPHA:900003", "MONDO:9000003")} < set(ids)
+
+
+def test_ids_are_read_however_they_are_spelt():
+    spelt = ["omim:154700", "MIM #154700", " Orphanet_558", "MONDO_0007947", "Marfan 1"]
+    assert [*map(disease_id, spelt)] == ["OMIM:154700"] * 2 + ["ORPHA:558", "MONDO:0007947", "Marfan 1"]
 
 
 def test_mappings_of_no_use_are_refused(tmp_path):

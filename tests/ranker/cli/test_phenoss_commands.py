@@ -150,3 +150,9 @@ def test_a_table_with_impossible_counts_is_refused(hpo, tmp_path, row):
     (tmp_path / "counts.tsv").write_text(HEADER + row)
     with pytest.raises(InputError, match=r"counts\.tsv"):
         read_record_frequencies(tmp_path / "counts.tsv", hpo)
+
+
+def test_a_table_is_read_as_r_and_pandas_write_it(hpo, tmp_path):
+    (tmp_path / "counts.tsv").write_text(HEADER + '"orphanet:558"\t""\t"HP:0001250"\t3.0\t5.0\n\t\t\t\t\n')
+    read = read_record_frequencies(tmp_path / "counts.tsv", hpo)
+    assert (list(read.ids), read.affected.tolist(), read.examined.tolist()) == (["ORPHA:558"], [3], [5])
