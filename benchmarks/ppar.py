@@ -27,10 +27,11 @@ from features.graph.fastrp import fastrp
 from features.graph.links import LAYERS, link_examples
 from features.graph.neighbours import Neighbours
 from features.graph.ppar import DIMENSIONS, Ppar
-from features.knowledge import HPOA, SOURCES, Embeddings, Knowledge
+from features.knowledge import Embeddings, Knowledge
 from features.layout import aligned
 from features.library import Library
 from features.solved_cases import SolvedCase
+from features.source import HPOA, SOURCES
 from features.subscores.resnik import resnik
 from ranker.libraries import local_library
 

@@ -1,9 +1,9 @@
-"""Try predictors and tree settings by grouped cross-validation on the training cases, and log each trial to MLflow.
+"""Try predictors and tree settings by cross-validation on the training cases, and log each to MLflow.
 
-    python -m benchmarks.trials "" "+doc2vec" "-loeuf -missense_z" "min_samples_leaf=80" boosted
+    python -m benchmarks.trials "" "+doc2vec" "-neighbours +loeuf" "min_samples_leaf=80" boosted
 
-Each argument is one trial: changes to the default recipe. The first run computes every predictor, which takes some
-minutes; later ones take seconds a trial. After a change to a subscore or to the posterior, pass --afresh.
+Each argument is one trial: changes to the default recipe. The first run computes every predictor, which
+takes some minutes; later ones take seconds. After a change to a subscore or to the posterior, pass --afresh.
 """
 
 import argparse

@@ -38,6 +38,13 @@ class Rows:
         return cls(starts, indices(chain.from_iterable(rows)), weights)
 
     @classmethod
+    def joined(cls, parts: Sequence["Rows"]) -> Self:
+        starts = np.concatenate([[0], *(part.lengths() for part in parts)]).cumsum(dtype=np.int32)
+        return cls(
+            starts, np.concatenate([p.items for p in parts]), np.concatenate([p.weights for p in parts])
+        )
+
+    @classmethod
     def from_sparse(cls, matrix: Any) -> Self:
         matrix = matrix.tocsr()
         return cls(

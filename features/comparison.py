@@ -37,7 +37,7 @@ class Comparison:
     def enrichment(self, genes: Array) -> float:
         """Return how much more of the posterior the genes hold than as many taken at random would."""
         known = self.knowledge.known
-        chance = max(1, np.count_nonzero(known[genes])) / self.knowledge.known_count
+        chance = max(1, int(known[genes].sum())) / self.knowledge.known_count
         return max(1e-9, float(np.exp(self.fit.log_odds(genes) - self.fit.log_total).sum() / chance))
 
     def similarity(self, measure: Measure) -> Array:

@@ -14,7 +14,7 @@ from features.literature.doc2vec import SentenceVectors
 from features.ontology import Ontology
 from features.posterior import Posterior
 from features.similarity import Information
-from features.source import ASSERTIONS, CASES, CURATED, G2P, HPOA, LITERATURE, SOURCES, Source  # noqa: F401
+from features.source import Source
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,11 @@ class Knowledge:
     @cached_property
     def known_count(self) -> int:
         return int(self.known.sum())
+
+    @cached_property
+    def best_matches(self) -> dict[tuple[str, int], Array]:
+        """HRSS's best match in every gene, for recent sources and terms. Patients share most of their terms."""
+        return {}
 
     @cached_property
     def genome(self) -> Array:

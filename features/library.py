@@ -13,19 +13,19 @@ from features.diagnoses import Diagnoses, DiseaseFiles
 from features.errors import InputError
 from features.genes import Genes
 from features.graph.edges import Biology
-from features.knowledge import CASES, CURATED, HPOA, LITERATURE, SOURCES, Embeddings, Knowledge
+from features.knowledge import Embeddings, Knowledge
 from features.literature.doc2vec import SentenceVectors
 from features.ontology import Ontology
 from features.posterior import Posterior, gene_prior
 from features.profiles import Profiles
 from features.similarity import Information
 from features.solved_cases import FEWEST_CASES_TO_SHARE, SolvedCase, case_profiles, gene_aggregates, kinships
-from features.source import Source
+from features.source import CASES, CURATED, HPOA, LITERATURE, SOURCES, Source
 from features.subscores.word2vec import mean_vectors
 
 
 class Edition(NamedTuple):
-    """A source as it stood in a month. One whose profiles carry dates of their own has one edition, of month 0."""
+    """A source as it stood in a month. One whose profiles have their own dates has a single edition."""
 
     month: int
     profiles: Profiles
@@ -44,6 +44,8 @@ class Library:
     sentences: SentenceVectors | None = None
     disease_files: DiseaseFiles = field(default_factory=DiseaseFiles)
     biology: Biology | None = None
+    # The built-in model's undated term weights, by source. They stand in for public data that was not imported.
+    inherited: dict[str, Profiles] = field(default_factory=dict)
     omitted: tuple[str, ...] = ()  # sources that are never compiled
     aggregated: bool = False  # cases and documents enter only as term weights for each gene
 
@@ -58,7 +60,8 @@ class Library:
     @cached_property
     def slots(self) -> Array:
         linked = [edition.profiles.genes.items for editions in self.editions.values() for edition in editions]
-        mentioned = np.unique(np.concatenate([*linked, self.case_profiles.genes.items]))
+        linked += [profiles.genes.items for profiles in (self.case_profiles, *self.inherited.values())]
+        mentioned = np.unique(np.concatenate(linked))
         slots = np.zeros(len(self.genes), np.int32)
         slots[mentioned] = np.arange(1, len(mentioned) + 1)
         return slots
@@ -75,6 +78,7 @@ class Library:
         }
         return replace(
             self,
+            inherited={},
             cases=[case for case, gone in zip(self.cases, tied, strict=True) if not gone],
             editions={
                 source: [Edition(month, profiles.without_papers(pmids)) for month, profiles in older]
@@ -89,7 +93,7 @@ class Library:
         return replace(self, omitted=tuple(sources)) if sources else self
 
     def profiles(self, *, before: int | None = None, held_out: Array | None = None) -> dict[str, Profiles]:
-        """Return each source as it was before a month, without the held-out cases, their kin and their papers."""
+        """Return each source as it was before a month, without the held-out cases, their kin and papers."""
         sources = {source: self._edition(source, before) for source in SOURCES}
         if held_out is not None:
             tied = np.isin(self.kinships, self.kinships[held_out])
@@ -119,10 +123,16 @@ class Library:
             if (before is None or month < before) and name not in omitted
         }
         if self.cases and CASES not in omitted:
-            statistics |= self._case_counts(profiles[CASES])
+            statistics |= {
+                name: counts + statistics.get(name, 0)
+                for name, counts in self._case_counts(profiles[CASES]).items()
+            }
         sentences = self._sentences(profiles[LITERATURE], before)
         if self.aggregated:
             profiles = self.aggregates(profiles)
+        for name, weights in self.inherited.items():
+            if before is None and name not in omitted:
+                profiles[name] = profiles[name].followed_by(weights)
         sources = {
             name: Source.compile(profiles[name], self.ontology, self.slots, curated=name in CURATED)
             for name in SOURCES

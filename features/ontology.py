@@ -104,7 +104,7 @@ class Ontology:
     def carried_forward(self) -> dict[str, int]:
         """Map every current id, and every retired id with a single successor, to its term. For bulk use."""
         terms = {f"HP:{number:07d}": term for term, number in enumerate(self.numbers.tolist())}
-        for row in np.flatnonzero(self.successors.lengths() == 1):
+        for row in np.flatnonzero(self.successors.lengths() == 1).tolist():
             terms[f"HP:{self.retired_numbers[row]:07d}"] = int(self.successors[row][0])
         return terms
 

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -92,6 +92,13 @@ class Profiles:
 
     def __len__(self) -> int:
         return len(self.months)
+
+    def followed_by(self, others: "Profiles") -> Self:
+        def join(own: Any, more: Any) -> Any:
+            return np.concatenate([own, more]) if isinstance(own, np.ndarray) else own.joined([own, more])
+
+        renumbered = vars(replace(others, profile=others.profile + len(self)))
+        return type(self)(**{name: join(own, renumbered[name]) for name, own in vars(self).items()})
 
     def before(self, month: int) -> Self:
         """Keep only what is known to be older than the month."""

@@ -82,7 +82,7 @@ def kinships(cases: Sequence[SolvedCase]) -> Array:
 
 
 def report(solved: SolvedCase) -> object:
-    """Name the paper of a case. Public submissions name no family, so one clinic's cases of a gene count as one."""
+    """Name a case's paper. Public submissions name no family, so a clinic's cases of a gene count as one."""
     if solved.paper or solved.private or not solved.case.cohort:
         return solved.paper or None
     return solved.case.cohort, solved.gene

@@ -172,7 +172,7 @@ class Ranker:
 
 
 def _best_first(scores: Array) -> Array:
-    """Order the scores with ties as they stand. Two vectorised sorts take a fifth of the time of a stable one."""
+    """Order the scores with ties as they stand. Two vectorised sorts are quicker than a stable one."""
     order = (-scores).argsort()
     levels = np.cumsum(np.diff(scores[order], prepend=np.inf) != 0)
     return np.sort(levels << 32 | order) & 0xFFFFFFFF

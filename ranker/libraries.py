@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from features import storage
 from features.data import DataFolder, Kind
 from features.errors import InputError
 from features.files import open_text
@@ -11,21 +12,31 @@ from features.library import Library
 from features.parallel import ONE_PROCESS, Workers
 from features.read_library import read_additions, read_library
 from features.readers.hgnc import read_genes
-from ranker.models import BUILT_IN, load_model
-from training.shareable import bundled_library
+from ranker.built_in import UNPACKED, built_in_folder
+from training.shareable import Learned, bundled_library, learned_library
+
+PUBLIC_CASES = (Kind.PHENOPACKET_STORE, Kind.CADA)
 
 
 def local_library(
     own_cases: Sequence[Path] = (), *, history: bool = False, workers: Workers = ONE_PROCESS
 ) -> Library:
     data = DataFolder.open()
-    hgnc = data.latest(Kind.HGNC)
-    genes = read_genes(hgnc.path) if hgnc else load_model(BUILT_IN).knowledge.genes
-    library = (
-        read_library(data, genes, history=history)
-        if data.latest(Kind.HPO_ONTOLOGY)
-        else bundled_library(genes)
-    )
+    hgnc, has_hpo = data.latest(Kind.HGNC), data.latest(Kind.HPO_ONTOLOGY)
+    if hgnc:
+        genes = read_genes(hgnc.path)
+        library = read_library(data, genes, history=history) if has_hpo else bundled_library(genes)
+    else:
+        learned = storage.load(Learned, built_in_folder().with_name(UNPACKED))
+        if has_hpo:
+            library = read_library(data, learned.genes, history=history)
+        else:
+            # With only its own cases imported, a laboratory must not end up knowing less than it started with.
+            library = (
+                bundled_library(learned.genes)
+                if any(map(data.files, PUBLIC_CASES))
+                else learned_library(learned)
+            )
     return read_additions(library, data, own_cases, workers)
 
 

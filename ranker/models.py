@@ -9,7 +9,7 @@ BUILT_IN = "built-in"
 
 
 def load_model(name: str | Path | None = None) -> Model:
-    """Open a folder or an MLflow run, version or alias. Without a name: the promoted model, else the built-in."""
+    """Open a folder or an MLflow run, version or alias; by default the promoted or the built-in model."""
     if name is None:
         name = promoted_folder() or BUILT_IN
     if name == BUILT_IN:

@@ -3,9 +3,9 @@
 from features.arrays import indices
 from features.case import Patient
 from features.genes import GeneRecord, Genes
-from features.knowledge import HPOA
 from features.library import Edition, Library
 from features.profiles import Annotation, Link, Profile, Profiles
+from features.source import HPOA
 
 SEIZURE, FOCAL_SEIZURE, ATAXIA, HYPOTONIA = "HP:0001250", "HP:0007359", "HP:0001251", "HP:0001252"
 ARACHNODACTYLY, TALL, ECTOPIA_LENTIS, CATARACT = "HP:0001166", "HP:0000098", "HP:0001083", "HP:0000518"

@@ -43,7 +43,7 @@ class Combiner:
         added[described] = self.tree_weight * self.log_odds(
             predictor_matrix(comparison, genes[described], self.predictors)
         )
-        # No solved case can teach the trees about a gene without knowledge. Its neighbours in the graph can speak.
+        # The trees can learn nothing of a gene without knowledge, so its neighbours speak for it.
         if len(undescribed):
             added[undescribed] = neighbours(comparison, genes[undescribed])
         scores = np.full(len(genes), added.min(initial=0) - 1e-6)

@@ -20,7 +20,7 @@ from training.report import Outcomes
 LIST_NOTE = (
     f"A list is the case's own candidates, or else its gene and {USUAL_LIST - 1} disease genes drawn evenly."
 )
-ONLY_IN_LISTS = ("ppar",)  # a second a case across the genome
+ONLY_IN_LISTS = ("ppar",)  # slow across the genome
 
 
 class Outcome(NamedTuple):
@@ -34,11 +34,7 @@ def judge(
     knowledge: Knowledge, combiner: Combiner, solved: SolvedCase, subscores: Sequence[str], seed: int
 ) -> Outcome:
     comparison, genome, gene = Comparison(knowledge, solved.patient), knowledge.genome, solved.gene
-    listed = own_candidates(solved, knowledge)
-    if listed is None:
-        decoys = np.flatnonzero(knowledge.known)
-        drawn = np.random.default_rng([seed, solved.fingerprint]).permutation(decoys[decoys != gene])
-        listed = np.union1d(drawn[: USUAL_LIST - 1], [gene])
+    listed = list_for(solved, knowledge, seed)
     protocols, known = {"all": genome, "list": listed}, bool(knowledge.known[gene])
 
     def rank(genes: Array, score: Callable[[Array], Array]) -> int:
@@ -60,6 +56,15 @@ def judge(
         for name in ("list",) if method in ONLY_IN_LISTS else protocols:
             ranks[name][method] = rank(protocols[name], by_gene.take)
     return Outcome(solved, knowledge.solved_cases(gene), not known, ranks)
+
+
+def list_for(solved: SolvedCase, knowledge: Knowledge, seed: int) -> Array:
+    """Return the case's candidates, sorted: its own, or its gene among disease genes drawn evenly."""
+    if (own := own_candidates(solved, knowledge)) is not None:
+        return own
+    decoys = np.flatnonzero(knowledge.known)
+    drawn = np.random.default_rng([seed, solved.fingerprint]).permutation(decoys[decoys != solved.gene])
+    return np.union1d(drawn[: USUAL_LIST - 1], [solved.gene])
 
 
 def available_subscores(knowledge: Knowledge) -> list[str]:

@@ -1,8 +1,8 @@
-"""Fit a combiner and its calibration. Both weights and probabilities are set on cases that the trees did not see."""
+"""Fit a combiner. Its weights and its calibration are set on cases that the trees did not see."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Fitted(NamedTuple):
 def fit(examples: Sequence[Example], recipe: Recipe, seed: int, jobs: int) -> Fitted:
     cases = [example.solved for example in examples]
     kin = kinships(cases)
-    # The trees can learn a clinic's favourite genes, so they too are judged on clinics that they have not seen.
+    # The trees can learn a clinic's favourite genes, so they too are judged on other clinics.
     units = origins(cases, kin)
     part = balanced(units if len(set(units)) >= PARTS else kin.tolist(), PARTS)
     if len(np.unique(part)) < 2:
@@ -44,8 +44,8 @@ def fit(examples: Sequence[Example], recipe: Recipe, seed: int, jobs: int) -> Fi
     partial = {}
     for held in np.unique(part).tolist():
         others = np.flatnonzero(part != held)
-        partial[held] = grow([examples[n] for n in others], weights[others], recipe, seed, jobs)
-        own = [examples[n].predictors for n in np.flatnonzero(part == held)]
+        partial[held] = grow([examples[n] for n in others.tolist()], weights[others], recipe, seed, jobs)
+        own = [examples[n].predictors for n in np.flatnonzero(part == held).tolist()]
         log_odds = partial[held].log_odds(np.concatenate(own))
         said[part == held] = _padded(np.split(log_odds, np.cumsum([len(rows) for rows in own])[:-1]), width)
 
@@ -53,7 +53,10 @@ def fit(examples: Sequence[Example], recipe: Recipe, seed: int, jobs: int) -> Fi
     stands_for = _padded([example.stands_for for example in examples], width)
     mix = _best_mix([posterior, said], stands_for, weights, (1, 0)) if recipe.corrects_posterior else (0, 1)
     # A mix below zero would only be fitting noise.
-    blend = {"posterior_weight": max(0.1, float(mix[0])), "tree_weight": max(0.0, float(mix[1]))}
+    blend: dict[str, Any] = {
+        "posterior_weight": max(0.1, float(mix[0])),
+        "tree_weight": max(0.0, float(mix[1])),
+    }
     scores = blend["posterior_weight"] * posterior + blend["tree_weight"] * said
     return Fitted(
         replace(grow(examples, weights, recipe, seed, jobs), **blend),

@@ -31,7 +31,7 @@ def refreshed(model: Model, library: Library) -> tuple[Contents, Manifest]:
 
 
 def exported(model: Model, library: Library) -> tuple[Contents, Manifest]:
-    """Do as `refreshed`, with a laboratory's cases only where three or more share a gene, and only as weights."""
+    """Do as `refreshed`, but keep a laboratory's cases only as weights over three or more of a gene."""
     counts = np.bincount([case.gene for case in library.cases if case.private], minlength=len(library.genes))
     # Public cases can be subtracted from an aggregate, so they do not count towards the three.
     shared = [

@@ -9,10 +9,10 @@ from features.arrays import Array
 from features.case import Case, Patient
 from features.dates import UNDATED
 from features.errors import InputError
-from features.knowledge import HPOA, Knowledge
+from features.knowledge import Knowledge
 from features.ontology import Ontology
 from features.solved_cases import SolvedCase
-from features.source import Source
+from features.source import HPOA, Source
 
 # The anatomy and the physiology that a patient of each sex does not have.
 OTHER_SEX = {"female": ("HP:0010461", "HP:0012874"), "male": ("HP:0010460", "HP:0030012")}

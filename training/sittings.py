@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from features.arrays import Array, indices
+from features.dates import UNDATED, month_text
+from features.errors import InputError
 from features.knowledge import Embeddings, Knowledge
 from features.library import Library
 from features.solved_cases import SolvedCase
@@ -32,10 +35,27 @@ class Sitting:
         return library.knowledge(embeddings, before=self.before, held_out=self.held_out, omitted=self.omitted)
 
 
+class Split(NamedTuple):
+    since: int
+    earlier: Array
+    later: Array  # a case with no date is on neither side
+
+
+def split_at(cases: Sequence[SolvedCase], since: int) -> Split:
+    dates = indices(case.month for case in cases)
+    earlier, later = np.flatnonzero(dates < since), np.flatnonzero((dates >= since) & (dates < UNDATED))
+    if not len(earlier) or not len(later):
+        raise InputError(
+            f"--since {month_text(since)} leaves {len(earlier)} cases before that month and {len(later)} from "
+            "it on. Choose a month with dated cases on both sides, or leave --since out."
+        )
+    return Split(since, earlier, later)
+
+
 def folds(
     cases: Sequence[SolvedCase], chosen: Array, kinships: Array | None, before: int | None
 ) -> list[Sitting]:
-    """Deal the chosen cases into folds, the published apart from the rest. Simulated ones have no `kinships`."""
+    """Deal the chosen cases into folds, the published ones apart. Simulated ones have no `kinships`."""
     sittings = []
     for published in (False, True):
         numbers = indices(n for n in chosen.tolist() if bool(cases[n].paper) == published)
@@ -50,7 +70,7 @@ def folds(
 
 
 def origins(cases: Sequence[SolvedCase], kinships: Array) -> list[Hashable]:
-    """Name what each case is held out with: its kin, and all of a public clinic, which then stands for a new one."""
+    """Name what each case is held out with: its kin, or all of a public clinic, to stand for a new one."""
     of_kin: dict[int, Hashable] = {}
     return [
         of_kin.setdefault(kin, kin if solved.paper or solved.private else solved.case.cohort or kin)

@@ -1,5 +1,6 @@
 """Train a model: measure it on cases that it has not seen, then fit it on all of them."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from features.arrays import Array, indices
-from features.dates import UNDATED, month_of_pmid, month_text
-from features.errors import InputError
+from features.arrays import Array
+from features.dates import month_of_pmid, month_text
 from features.knowledge import Embeddings
 from features.library import Library
 from features.parallel import ONE_PROCESS, Workers, map_chunks
@@ -25,7 +25,7 @@ from training.fitting import Fitted, fit
 from training.model import Contents, Manifest, Seen
 from training.recipes import RECIPES, Recipe
 from training.report import Outcomes
-from training.sittings import Sitting, folds, months, with_absences
+from training.sittings import Sitting, Split, folds, months, split_at, with_absences
 
 FEWEST_REPORTS = 30  # unrelated solved cases
 SIMULATED_CASES = 3000
@@ -62,8 +62,10 @@ class Training:
     def run(self, name: str, since: int | None = None, *, measured: bool = True) -> Trained:
         library = self.library
         cases = self._simulated() if self.is_simulated else library.cases
-        outcomes = self._time_split(cases, since) if since is not None else None
-        embeddings = self._embeddings(None)
+        split = None if since is None else split_at(cases, since)
+        work = partial(_embeddings, library, self.seed)
+        embeddings, *older = self._map(work, [None] if since is None else [None, since], "Embeddings")
+        outcomes = self._time_split(cases, split, *older) if split else None
         fitted, sittings = self._fit(cases, np.arange(len(cases)), embeddings, None, "Final fit")
         if since is None and measured:
             outcomes = self._cross_validation(cases, sittings, embeddings, fitted)
@@ -82,25 +84,19 @@ class Training:
         )
         return Trained(contents, manifest, outcomes)
 
-    def _time_split(self, cases: Sequence[SolvedCase], since: int) -> Outcomes:
-        dates = indices(case.month for case in cases)
-        earlier, later = np.flatnonzero(dates < since), np.flatnonzero((dates >= since) & (dates < UNDATED))
+    def _time_split(self, cases: Sequence[SolvedCase], split: Split, embeddings: Embeddings) -> Outcomes:
+        since, earlier, later = split
         month = month_text(since)
-        if not len(earlier) or not len(later):
-            raise InputError(
-                f"--since {month} leaves {len(earlier)} cases before that month and {len(later)} from it on. "
-                "Choose a month with dated cases on both sides, or leave --since out."
-            )
-        embeddings = self._embeddings(since)
         combiner = self._fit(cases, earlier, embeddings, since, f"Before {month}")[0].combiner
         sittings = months(cases, later, in_library=not self.is_simulated)
         work = partial(_judged, self.library, embeddings, combiner, self.seed)
         notes = [
-            f"Time split: fitted on the {len(earlier)} cases before {month} and tested on the {len(later)} from "
-            "then on, each month with only older knowledge. The saved model was then refitted on every case.",
+            f"Time split: fitted on the {len(earlier)} cases before {month} and tested on the "
+            f"{len(later)} from then on, each month with only older knowledge.",
+            "The saved model was then refitted on every case.",
             "Undated knowledge, such as disease summaries, is left out. Terms and gene names are today's.",
         ]
-        if undated := np.count_nonzero(dates == UNDATED):
+        if undated := len(cases) - len(earlier) - len(later):
             notes.append(f"{undated} cases have no date, and are only in the saved model.")
         return gather(list(self._map(work, sittings, f"Testing from {month}")), notes=notes)
 
@@ -110,9 +106,9 @@ class Training:
         work = partial(_judged, self.library, embeddings, fitted.unseen_by, self.seed)
         outcomes = list(self._map(work, sittings, "Cross-validating"))
         note = (
-            f"Cross-validation on {len(outcomes)} of the {len(cases)} cases, a few of each gene from each report. "
-            "Neither the trees nor the knowledge that scored a case held its paper, family or duplicates. "
-            "The saved model was then refitted on every fold."
+            f"Cross-validation on {len(outcomes)} of the {len(cases)} cases, a few of each gene from each "
+            "report. Neither the trees nor the knowledge that scored a case held its paper, family or "
+            "duplicates. The saved model was then refitted on every fold."
         )
         return gather(outcomes, notes=[note])
 
@@ -135,18 +131,10 @@ class Training:
         )
         return fitted, sittings
 
-    def _embeddings(self, before: int | None) -> Embeddings:
-        (embeddings,) = self.progress(
-            map(partial(learn_embeddings, self.library, seed=self.seed), [before]), "Embeddings", 1
-        )
-        return embeddings
-
-    def _map(
-        self, work: Callable[[list[Sitting]], list[Any]], sittings: list[Sitting], stage: str
-    ) -> Iterator[Any]:
-        size = -(-len(sittings) // TASKS)
+    def _map(self, work: Callable[[list[Any]], list[Any]], items: list[Any], stage: str) -> Iterator[Any]:
+        size = math.ceil(len(items) / TASKS)
         for results in self.progress(
-            map_chunks(work, sittings, size, self.workers), stage, -(-len(sittings) // size)
+            map_chunks(work, items, size, self.workers), stage, math.ceil(len(items) / size)
         ):
             yield from results
 
@@ -163,6 +151,10 @@ class Training:
             knowledge, min(SIMULATED_CASES, 5 * knowledge.known_count), simulation.Recipe(), self.seed
         )
         return [replace(solved, month=month_of[solved.case.disease]) for solved in simulated]
+
+
+def _embeddings(library: Library, seed: int, befores: list[int | None]) -> list[Embeddings]:
+    return [learn_embeddings(library, before, seed) for before in befores]
 
 
 def _judged(

@@ -94,7 +94,7 @@ class Fit:
         ratios = (self.disease_ratios.take(diseases, axis=0) + noise) / (
             self.posterior.disease_weights[diseases, None] + noise
         )
-        # einsum adds each row up in one order; BLAS does not, and a disease's number would follow its neighbours.
+        # Unlike BLAS, einsum adds a row up in the same order whatever rows are beside it.
         return np.einsum("dt,t->d", np.log(ratios), self.term_weights) + self.penalties.take(
             diseases, axis=1
         ).sum(axis=0)

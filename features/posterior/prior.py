@@ -7,8 +7,8 @@ from features.genes import Genes
 from features.profiles import Link
 from features.source import HPOA, Source
 
-# The log-prior for each unit of log(1 + the statistic). Mode of inheritance is left out on purpose: the share of
-# recessive disease differs too much between populations.
+# The log-prior for each unit of log(1 + the statistic). Mode of inheritance is left out on purpose:
+# the share of recessive disease differs too much between populations.
 STATISTICS = {"independent_cases": 0.05, "pathogenic_alleles": 0.5, "submissions": 0.35, "alleles": -0.39}
 PER_LOG_DISEASES = 0.26
 UNDESCRIBED = 0.03  # a gene that no source gives a finding is this much as likely

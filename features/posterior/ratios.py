@@ -29,7 +29,7 @@ class RatioTable:
         return cls(whole, whole_row, Rows.from_sparse(scaled_rows(ratios, whole_row < 0)))
 
     def mix(self, terms: Array, shares: Array) -> Array:
-        """Mix the terms' rows by each line of `shares`. The result has a row a profile and a column a line."""
+        """Mix the terms' rows by each line of `shares`, into a row a profile and a column a line."""
         rows = self.whole_row[terms]
         is_whole = rows >= 0
         mixed = self.whole[rows[is_whole]].T @ shares[:, is_whole].T

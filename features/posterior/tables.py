@@ -1,7 +1,7 @@
 """Compile the sources into what the posterior reads.
 
-A patient is taken to have one of a gene's diseases, or none of them in particular. Each such hypothesis gives a
-finding a ratio that mixes the disease's own, the gene's from all sources pooled, and 1 for noise.
+A patient is taken to have one of a gene's diseases, or none of them in particular. Each such hypothesis
+gives a finding a ratio that mixes the disease's own, the gene's from all sources pooled, and 1 for noise.
 """
 
 from dataclasses import dataclass
@@ -117,8 +117,8 @@ class Posterior:
             ontology,
             common,
         )
-        gene_weights += settings.RELATED_WEIGHT * (np.diff(curated.indptr) > 0)
-        total_weights = gene_weights[hypotheses.owners()] + disease_weights[hypotheses.items] + reading.noise  # type: ignore[index]
+        gene_weights += settings.RELATED_WEIGHT * (sum(pools[name][1] for name in CURATED) > 0)
+        total_weights = gene_weights[hypotheses.owners()] + disease_weights[hypotheses.items] + reading.noise
         return cls(
             reading=reading,
             content=information.content,

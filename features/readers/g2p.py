@@ -37,12 +37,12 @@ def read_g2p(paths: Sequence[Path], ontology: Ontology, genes: Genes, month: int
         if not panel:
             raise InputError(f"{path} has no usable G2P record. Get the file again.")
         for record in panel:
-            key = (*record.genes, record.name.lower())
+            key = min(record.genes), record.name.lower()
             if key in records:
                 earlier = records[key]
                 terms = sorted({*earlier.annotations, *record.annotations})
                 record = earlier._replace(annotations=terms, papers=sorted({*earlier.papers, *record.papers}))
-            records[key[0], record.name.lower()] = record
+            records[key] = record
     return Profiles.of(records[key] for key in sorted(records))
 
 

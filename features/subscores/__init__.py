@@ -1,4 +1,4 @@
-"""Every subscore by name. A subscore takes a comparison and genes, and returns a number a gene, higher for a better fit."""
+"""Every subscore by name. Each gives genes a number for a comparison, higher for a better fit."""
 
 from collections.abc import Callable
 from functools import partial

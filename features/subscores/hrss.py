@@ -5,18 +5,26 @@ import numpy as np
 from features.arrays import Array, Rows
 from features.comparison import Comparison
 
+REMEMBERED = 4000  # rows of about 20 kB
+
 
 def hrss(comparison: Comparison, genes: Array, source: str) -> Array:
-    profiles = comparison.knowledge.sources[source].gene_terms
-    return comparison.by_gene(
-        profiles, genes, lambda rows: best_match_average(comparison.similarity("hrss"), rows)
-    )
+    """Pool each patient term's best match in a gene with each of the gene's terms' best match in the patient."""
+    profiles, remembered = comparison.knowledge.sources[source].gene_terms, comparison.knowledge.best_matches
+    similarity = comparison.similarity("hrss")
 
+    def average(rows: Rows) -> Array:
+        terms = rows.items.astype(np.intp)
+        total = rows.reduce(np.add, similarity.max(axis=0).take(terms))
+        for term, row in zip(comparison.patient.observed.tolist(), similarity, strict=True):
+            best = remembered.get((source, term)) if rows is profiles else None
+            if best is None:
+                best = rows.reduce(np.maximum, row.take(terms))
+            if rows is profiles:
+                remembered[source, term] = best
+            total += best
+        return total / (len(similarity) + rows.lengths())
 
-def best_match_average(similarity: Array, profiles: Rows) -> Array:
-    """Pool each patient term's best match in a profile with each profile term's best match in the patient."""
-    terms = profiles.items.astype(np.intp)
-    total = profiles.reduce(np.add, similarity.max(axis=0).take(terms))
-    for row in similarity:
-        total += profiles.reduce(np.maximum, row.take(terms))
-    return total / (len(similarity) + profiles.lengths())
+    if len(remembered) > REMEMBERED:
+        remembered.clear()
+    return comparison.by_gene(profiles, genes, average)

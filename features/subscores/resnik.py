@@ -1,7 +1,7 @@
 """The best-match average of Resnik similarity.
 
 A best match is the IC of the most telling ancestor that the two sides share, so no pair of terms is compared.
-The patient's ancestors are numbered by IC, and a best match is the highest number that reaches a term or gene.
+The patient's ancestors are numbered by IC, and the highest number that reaches a term or gene wins.
 """
 
 import numpy as np

@@ -18,8 +18,7 @@ def word2vec(comparison: Comparison, genes: Array, source: str) -> Array:
     patient = unit(
         knowledge.embeddings.term_vectors[comparison.patient.observed].sum(axis=0, dtype=np.float32)
     )
-    # einsum adds each row up in one order; BLAS does not, and a gene's score would follow its neighbours.
-    return np.einsum("gd,d->g", knowledge.gene_vectors[source], patient)[knowledge.slots[genes]]
+        return (knowledge.gene_vectors[source] @ patient)[knowledge.slots[genes]]
 
 
 def unit(vectors: Array) -> Array:
@@ -38,7 +37,7 @@ def train_term_vectors(term_lists: Rows, ontology: Ontology, seed: int) -> Array
     random = np.random.default_rng(seed)
     sentences = [
         part.tolist()
-        for row in np.flatnonzero(term_lists.lengths() > 1)
+        for row in np.flatnonzero(term_lists.lengths() > 1).tolist()
         for part in np.array_split(
             random.permutation(term_lists[row]), len(term_lists[row]) // SENTENCE_TERMS + 1
         )

@@ -23,7 +23,8 @@ def train(
         str | None,
         typer.Option(
             metavar="YYYY-MM",
-            help="Measure on the cases from this month on, with a forest fitted on earlier ones. Without it, by grouped cross-validation.",
+            help="Measure on the cases from this month on, with a forest fitted on earlier ones. "
+            "Without it, by grouped cross-validation.",
         ),
     ] = None,
     cases: Annotated[
@@ -54,8 +55,8 @@ def train(
 ) -> None:
     """Train a model on the imported data, and log it to MLflow.
 
-    The figures come from a forest that saw none of the cases it is measured on. The model that is saved is then
-    refitted on every case. It is not used until you name it with --model or promote it.
+    The figures come from a forest that saw none of the cases it is measured on. The model that is saved
+    is then refitted on every case. It is not used until you name it with --model or promote it.
     """
     from features.dates import month_number
     from features.home import data_home

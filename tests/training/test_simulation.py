@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from features.errors import InputError
-from features.knowledge import HPOA, Embeddings
+from features.knowledge import Embeddings
+from features.source import HPOA
 from tests import syndromes as s
 from training.simulation import Recipe, simulate, simulated_cases
 

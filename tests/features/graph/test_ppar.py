@@ -11,7 +11,8 @@ from features.graph.edges import Biology, knowledge_graph
 from features.graph.fastrp import fastrp
 from features.graph.neighbours import Neighbours
 from features.graph.ppar import Ppar
-from features.knowledge import HPOA, Embeddings
+from features.knowledge import Embeddings
+from features.source import HPOA
 from tests import syndromes as s
 
 # TOY4 has no disease but works with TOY3, and nothing at all is known of TOY5.

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from features.comparison import Comparison
-from features.knowledge import HPOA, Embeddings
+from features.knowledge import Embeddings
+from features.source import HPOA
 from features.subscores.phenoss import discount, log_odds, nearest_frequencies, phenoss
 from tests import syndromes as s
 
