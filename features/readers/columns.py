@@ -20,7 +20,9 @@ def read_columns(
     file lacks is empty.
     """
     with open_text(path) as stream:
-                rows = csv.reader(stream, delimiter=delimiter, quoting=csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL)
+        rows = csv.reader(
+            stream, delimiter=delimiter, quoting=csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+        )
         try:
             header = _find_header(rows, required, path)
             pick = itemgetter(*(_place(name, header) for name in (*required, *optional)))

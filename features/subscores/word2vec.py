@@ -18,7 +18,7 @@ def word2vec(comparison: Comparison, genes: Array, source: str) -> Array:
     patient = unit(
         knowledge.embeddings.term_vectors[comparison.patient.observed].sum(axis=0, dtype=np.float32)
     )
-        return (knowledge.gene_vectors[source] @ patient)[knowledge.slots[genes]]
+    return (knowledge.gene_vectors[source] @ patient)[knowledge.slots[genes]]
 
 
 def unit(vectors: Array) -> Array:
