@@ -24,7 +24,7 @@ MOST_DRAWN = 55
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=20)
+    parser.add_argument("--draws", type=int, default=10)
     parser.add_argument("--distance", action="append", help="By default, every one.")
     parser.add_argument("--method", default="k-means")
     parser.add_argument("--space", default="spectral")
@@ -32,12 +32,14 @@ def main() -> None:
 
     library = local_library()
     diseases = library.editions[HPOA][-1].profiles
-    names = dict(zip(diseases.ids, diseases.names, strict=True))
+    names = dict(zip(diseases.ids, map(str.lower, diseases.names), strict=True))
     patients = {
         syndrome: [
             solved
             for solved in library.cases
-            if solved.paper and not solved.private and names.get(solved.case.disease, "").startswith(syndrome)
+            if solved.paper
+            and not solved.private
+            and names.get(solved.case.disease, "").startswith(syndrome.lower())
         ]
         for syndrome in SYNDROMES
     }

@@ -10,11 +10,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from features.data import DataFolder, Kind
 from features.layout import aligned
 from features.ontology import PHENOTYPIC_ABNORMALITY
-from features.solved_cases import SolvedCase
+from features.read_library import read_library, solved_in
+from features.readers.hgnc import read_genes
+from features.solved_cases import SolvedCase, solve
 from ranker.cohorts import Cohort, screen_cohort
-from ranker.libraries import local_library
 from training.embeddings import learn_embeddings
 
 FIGURES = {
@@ -49,10 +51,12 @@ def main() -> None:
     parser.add_argument("--splits", type=int, default=10)
     options = parser.parse_args()
 
-    library = local_library()
-    store = [solved for solved in library.cases if solved.paper and not solved.private]
-    if not store:
+    data = DataFolder.open()
+    packets = [file.path for file in data.current(Kind.PHENOPACKET_STORE)]
+    if not packets:
         parser.error("Import phenopacket-store first: ranker data update")
+    library = read_library(data, read_genes(data.files(Kind.HGNC)[-1].path))
+    store, _ = solve(solved_in(packets), library.ontology, library.genes, private=False)
     library = library.without_papers({solved.paper for solved in store})
     knowledge, ontology = library.knowledge(learn_embeddings(library, None, 0)), library.ontology
     top = ontology.term(PHENOTYPIC_ABNORMALITY)
