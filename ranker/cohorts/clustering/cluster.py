@@ -18,6 +18,7 @@ from ranker.cohorts.clustering.layouts import LAYOUTS
 from ranker.cohorts.clustering.markov import markov_clusters, network
 from ranker.cohorts.clustering.partitions import HIERARCHICAL, K_MEANS, SPECTRAL, partition
 from ranker.cohorts.clustering.quality import agreement, permanova, sample, silhouettes
+from ranker.cohorts.clustering.refinement import refined
 from ranker.cohorts.cohort import Cases, Cohort, numbered, read_cohort
 from ranker.cohorts.progress import Progress, quietly, stage
 
@@ -101,6 +102,8 @@ def cluster_cohort(
             metrics |= {"threshold": threshold, "inflation": inflation}
         else:
             labels = partition(distances, clusters, method, space, twins, seed)
+            if (distance, method, space) == (BLEND, K_MEANS, SPECTRAL):
+                labels = refined(cohort, labels)
             metrics |= {"clusters_chosen_by": "user" if clusters else "modularity"}
             metrics |= {"space": space} if method == K_MEANS else {}
         labels = _largest_first(labels[np.unique(twins, return_index=True)[1]][twins])

@@ -13,6 +13,7 @@ from ranker.cohorts.clustering.cluster import METHODS
 from ranker.cohorts.clustering.enrichment import enriched_variables
 from ranker.cohorts.clustering.markov import markov_clusters, network
 from ranker.cohorts.clustering.quality import agreement, permanova
+from ranker.cohorts.clustering.refinement import refined
 from tests.ranker.clinic import ANEMIA, ATAXIA, MYOPIA, PROTEINURIA, SEIZURE, TALL
 from tests.ranker.cohorts.people import patients, table, undiagnosed
 
@@ -48,6 +49,12 @@ def test_three_diseases_are_found_blind_and_numbered_by_size(cluster, options):
 def test_a_large_cohort_is_solved_to_the_same_clusters(cluster, monkeypatch):
     monkeypatch.setattr(layouts, "SOLVED_EXACTLY", 0)
     assert cluster(CASES, 3, plots=["mds"]).labels.tolist() == GROUPS
+
+
+def test_refining_returns_a_misplaced_patient_and_never_empties_a_cluster(clinic):
+    cohort = read_cohort(CASES, clinic)
+    assert (refined(cohort, np.array([2, *GROUPS[1:]])) + 1).tolist() == GROUPS
+    assert len(set(refined(cohort, np.array([4, *GROUPS[1:]])))) == 4
 
 
 def test_wrong_diagnoses_change_the_accuracy_and_not_the_clusters(cluster):
