@@ -92,6 +92,9 @@ def _backend(workers: Workers) -> Iterator[Any]:
         with parallel_config("dask", client=client):
             backend = get_active_backend()[0]
         backend.submit = partial(_submit, backend.submit)
+        # With a single worker, joblib would do the work here and not send it.
+        threads = backend.effective_n_jobs
+        backend.effective_n_jobs = lambda jobs: max(2, threads(jobs))
         try:
             yield backend
         except (KilledWorker, CancelledError, TimeoutError):

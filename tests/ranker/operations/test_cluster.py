@@ -96,5 +96,11 @@ def test_literature_extraction_is_identical_though_a_worker_dies(place, cluster)
 
 
 def test_work_that_kills_every_worker_ends_in_a_message(cluster):
+    here = os.getpid()
+
+    def die(_):
+        assert os.getpid() != here
+        os._exit(1)
+
     with pytest.raises(InputError, match="lost its scheduler or its workers"):
-        list(map_chunks(lambda _: os._exit(1), [0], 1, Workers(scheduler=cluster.scheduler_address)))
+        list(map_chunks(die, [0], 1, Workers(scheduler=cluster.scheduler_address)))
