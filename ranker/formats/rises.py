@@ -46,7 +46,7 @@ def _reasons(rise: Rise) -> list[str]:
 
 def _sentence(news: News) -> str:
     what = f"{SOURCE_NAMES.get(news.source, news.source)} {news.id}"
-    what += f" ({news.name})" if news.name not in ("", news.id) else ""
+    what += f" ({news.name})" if news.name not in news.id else ""
     opening = {"new": "New", "new findings": "New findings in", "more frequent": "Higher frequencies in"}
     more = len(news.findings) - MOST_FINDINGS
     findings = "; ".join(news.findings[:MOST_FINDINGS]) + (f"; and {more} more" if more > 0 else "")
