@@ -196,7 +196,7 @@ def test_classical_scaling_recovers_a_plane():
 
 
 def test_umap_keeps_each_patient_beside_one_of_their_disease(cluster):
-    places = cluster(CASES, 3, plots=["umap"]).layouts["umap"]
+    places = cluster(CASES, 3, distance="resnik", plots=["umap"]).layouts["umap"]
     assert np.take(GROUPS, cdist(places, places).argsort()[:, 1]).tolist() == GROUPS
 
 
