@@ -82,6 +82,7 @@ def figures(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> dict[s
         "clinic": referred,
         "rare": referred & [example.earlier_cases <= FEW_CASES for example in examples],
         "vague": referred & [len(example.solved.patient.observed) <= FEW_TERMS for example in examples],
+        "published": ~referred,
     }
     weights = example_weights(examples)
     return {

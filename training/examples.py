@@ -18,7 +18,9 @@ from training.sittings import Sitting
 
 MOST_OF_A_SERIES = 3  # cases of one gene from one paper, family or clinic; more teach nothing new
 MOST_CASES = 10_000
-PUBLISHED_SHARE = 0.25  # of the weight. Papers describe patients far better than referrals do.
+# Papers describe patients far better than referrals do, and holding a paper out leaves a telltale gap in its
+# gene's knowledge. So published cases get little of the weight.
+PUBLISHED_SHARE = 0.1
 RARE_GENE_BOOST = 0.35  # a case weighs (1 + its gene's other cases) ** -this
 # The other genes, in the posterior's order, are cut at these ranks, and so many are drawn from each stretch.
 STRETCHES = ((12, 12), (60, 8), (400, 8), (1500, 6), (None, 6))

@@ -14,10 +14,10 @@ from training.recipes import Recipe
 from training.trees import Tree, Trees
 
 FOREST = {
-    "n_estimators": 60,
+    "n_estimators": 100,
     "max_depth": 12,
     "max_features": 0.3,
-    "min_samples_leaf": 80,
+    "min_samples_leaf": 30,
     "max_samples": 20_000,
 }
 BOOSTING = {
