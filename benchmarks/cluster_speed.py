@@ -1,4 +1,4 @@
-"""Time clustering: `python benchmarks/cluster_speed.py matrix|large`.
+"""Time clustering: `python -m benchmarks.cluster_speed matrix|large`.
 
 matrix: the Resnik matrix of 1,000 published patients, beside hpo3's. The store must have been imported.
 large: the whole `ranker cluster` command on 20,000 patients drawn from 20 diseases' annotations.
@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from peers import peer_python, run_peer
 
+from benchmarks.peers import peer_python, run_peer
 from features.data import DataFolder, Kind
 from features.read_library import solved_in
 from features.source import HPOA

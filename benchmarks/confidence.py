@@ -43,9 +43,8 @@ def main(model: str, plot: str, *files: str) -> None:
         right.append(ranking.genes == solved.gene)
         shortlists.append(ranking.confidence.shortlisted)
     covered = np.mean([shortlist[cause].any() for shortlist, cause in zip(shortlists, right, strict=True)])
-    print(
-        f"{len(cases)} cases. The shortlist holds {covered:.1%}, in a median of {np.median([*map(sum, shortlists)]):.0f} genes."
-    )
+    length = np.median([*map(sum, shortlists)])
+    print(f"{len(cases)} cases. The shortlist holds {covered:.1%}, in a median of {length:.0f} genes.")
 
     figure = Figure(figsize=(4.6, 4.2), layout="constrained")
     axes = figure.subplots()

@@ -1,6 +1,6 @@
 """Measure negation on the NegEx kit, with its spans given, beside negspacy alone.
 
-python benchmarks/extraction_negation.py ../shared/eval/extraction/negex_kit.jsonl
+python -m benchmarks.extraction_negation ../shared/eval/extraction/negex_kit.jsonl
 """
 
 import argparse

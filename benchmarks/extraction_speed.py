@@ -1,6 +1,6 @@
 """Measure extraction in characters a CPU second, beside FastHPOCR in an environment of its own.
 
-    python benchmarks/extraction_speed.py NOTES.jsonl... [--peer]
+    python -m benchmarks.extraction_speed NOTES.jsonl... [--peer]
 
 Both tools load their index before the clock starts. Their first pass over a file meets most words for the
 first time; later passes show the pace of a long batch.
@@ -15,8 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from peers import peer_python, run_peer
-
+from benchmarks.peers import peer_python, run_peer
 from features.bundled_hpo import bundled_hpo_folder
 from features.files import open_text
 from features.home import cached_folder

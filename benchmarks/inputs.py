@@ -1,4 +1,4 @@
-"""Time the readers on small and large made-up inputs, in CPU time: python benchmarks/inputs.py"""
+"""Time the readers on small and large made-up inputs, in CPU time: python -m benchmarks.inputs"""
 
 import json
 import time

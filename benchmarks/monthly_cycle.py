@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.scale import measured, write
+from benchmarks.workloads import cost_of, ranker_command, write_lines
 from tests.loopback import as_published, publisher
 
 
@@ -16,7 +16,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, publisher(as_published(Path(sys.argv[1]))) as server:
         folder = Path(name)
         os.environ |= {"RANKER_HOME": f"{name}/home", "no_proxy": "127.0.0.1"}
-        case = write(
+        case = write_lines(
             folder / "ours.jsonl", [{"id": "p1", "hpo": ["HP:0001166"], "gene": "FBN1", "date": "2026-01"}]
         )
         steps = {
@@ -31,7 +31,7 @@ def main() -> None:
         for step, arguments in steps.items():
             print(
                 step,
-                *(f"{figure:.0f}" for figure in measured(*arguments, folder=folder)),
+                *(f"{figure:.0f}" for figure in cost_of(ranker_command(*arguments), folder)),
                 sep="\t",
                 flush=True,
             )

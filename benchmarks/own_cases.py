@@ -1,4 +1,4 @@
-"""How recall grows as a laboratory adds its own solved cases: `python benchmarks/own_cases.py`.
+"""How recall grows as a laboratory adds its own solved cases: `python -m benchmarks.own_cases`.
 
 One submitter of the imported CADA cases plays the laboratory. A forest is trained on the other submitters,
 and stays fixed. Each third of the laboratory's cases is then ranked with all public knowledge and a growing
