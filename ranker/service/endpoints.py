@@ -24,8 +24,9 @@ FILE_BODY = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
+REFUSED = {"description": "Refused", "content": {JSON: {"schema": schemas.Problem.model_json_schema()}}}
 
-router = APIRouter(responses={"4XX": {"model": schemas.Problem, "description": "Refused"}})
+router = APIRouter(responses={"4XX": REFUSED})
 
 
 @router.post("/v1/score", response_model=schemas.Result, openapi_extra=schemas.body_of(schemas.Case))
