@@ -1,5 +1,6 @@
 """Map a function over a stream, in order, on this machine's cores or on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
@@ -55,6 +56,8 @@ def map_chunks(
             return
     import joblib
 
+    # joblib renews a worker that has grown, and loses no work by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     with _backend(workers) as backend, joblib.Parallel(workers.jobs, backend, batch_size=1) as parallel:
         # Left to itself joblib reads its input from other threads, and runs ahead of a slow consumer.
         for window in chunked(chunks, CHUNKS_A_WORKER * backend.effective_n_jobs(workers.jobs)):
