@@ -1,7 +1,7 @@
 """Measure the ranking of diseases on the imported data.
 
-python benchmarks/diseases.py fit              fit the weights of features/disease_fit.py
-python benchmarks/diseases.py measure CASES    rank cases that have diagnoses, such as PhenoBrain's
+python -m benchmarks.diseases fit              fit the weights of features/disease_fit.py
+python -m benchmarks.diseases measure CASES    rank cases that have diagnoses, such as PhenoBrain's
 """
 
 import argparse

@@ -1,8 +1,8 @@
 """Reproduce PhenoSS's evaluation on the imported data.
 
-python benchmarks/phenoss.py figures [--plot FILE]    Figures 2 and 3: noise and imprecision
-python benchmarks/phenoss.py batches                  Table 1: batch correction
-python benchmarks/phenoss.py genes FOLDER             Table 2, on the phen2gene files in FOLDER
+python -m benchmarks.phenoss figures [--plot FILE]    Figures 2 and 3: noise and imprecision
+python -m benchmarks.phenoss batches                  Table 1: batch correction
+python -m benchmarks.phenoss genes FOLDER             Table 2, on the phen2gene files in FOLDER
 """
 
 import argparse

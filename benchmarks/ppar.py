@@ -1,4 +1,4 @@
-"""Measure PPAR on the imported data: `python benchmarks/ppar.py links|genes`.
+"""Measure PPAR on the imported data: `python -m benchmarks.ppar links|genes`.
 
 links: the paper's comparison of four operators and four classifiers at predicting gene-term links.
 genes: ranks of solved cases' genes, knowing only an older HPO release.
