@@ -23,11 +23,12 @@ from features.knowledge import Embeddings, Knowledge
 from features.layout import aligned
 from features.library import Library
 from features.read_library import solved_in
+from features.readers.papers import read_papers
 from features.readers.record_frequencies import read_record_frequencies, table_lines
 from features.solved_cases import solve
 from features.source import HPOA
 from features.subscores.phenoss import VARIANTS, discount, disease_log_odds, log_odds, phenoss
-from ranker.libraries import local_library, read_papers
+from ranker.libraries import local_library
 from ranker.simulated_cohort import well_annotated
 from training.simulation import Recipe, simulate
 

@@ -49,4 +49,3 @@ class Patient:
     excluded: Array = field(default_factory=lambda: indices(()))
     text: str = ""
     sex: str = ""
-    age_years: float | None = None

@@ -17,6 +17,15 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def check_writable(folder: Path) -> None:
+    """Refuse a folder that cannot be made or written in, before the long work whose result goes there."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"Cannot write in {folder}, as a file is in the way. Name another folder.")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"Cannot write in {nearest}: permission denied. Name another folder.")
+
+
 def flush(path: Path) -> None:
     """Wait until a file is on the disk, so that nothing can point to it before it is whole."""
     with path.open("rb+") as stream:

@@ -1,6 +1,5 @@
 """Turn a case's terms into the patient that scoring sees, with a ledger of what became of each."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Literal
@@ -12,11 +11,6 @@ from features.errors import InputError
 from features.ledger import Entry, Fate, summarise
 from features.ontology import Ontology
 from features.term_spelling import Codes, Reading, TermReader
-
-DURATION = re.compile(
-    r"P(?=.)(?:{0}Y)?(?:{0}M)?(?:{0}W)?(?:{0}D)?(?:T[0-9.HMS]+)?".format(r"(\d{1,5}(?:\.\d+)?)")
-)
-YEARS_IN = (1, 1 / 12, 7 / 365.25, 1 / 365.25)
 
 
 def resolve_findings(
@@ -89,16 +83,8 @@ def resolve_findings(
         indices(sorted(excluded - covered.keys())),
         case.text,
         case.sex,
-        age_in_years(case.age),
     )
     return patient, ledger
-
-
-def age_in_years(duration: str) -> float | None:
-    parts = DURATION.fullmatch(duration)
-    if not parts:
-        return None
-    return sum(float(count or 0) * years for count, years in zip(parts.groups(), YEARS_IN, strict=True))
 
 
 def _read(texts: Sequence[str], reader: TermReader, *, observed: bool) -> list[Reading]:

@@ -56,7 +56,7 @@ class Knowledge:
 
     @cached_property
     def best_matches(self) -> dict[tuple[str, int], Array]:
-        """HRSS's best match in every gene, for recent sources and terms. Patients share most of their terms."""
+        """HRSS's best match in every gene, by source and term. Patients share most of their terms."""
         return {}
 
     @cached_property

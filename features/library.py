@@ -41,11 +41,13 @@ class Library:
     codes: dict[str, list[str]] = field(default_factory=dict)
     releases: dict[str, str] = field(default_factory=dict)  # for the manifest: each source's release
     left_out: dict[str, int] = field(default_factory=dict)  # how many cases, by the reason
+    warnings: Sequence[str] = ()  # what could not be used of a laboratory's own cases
     sentences: SentenceVectors | None = None
     disease_files: DiseaseFiles = field(default_factory=DiseaseFiles)
     biology: Biology | None = None
-    # The built-in model's undated term weights, by source. They stand in for public data that was not imported.
+    # The built-in model's undated term weights, by source. They stand in for public data not imported.
     inherited: dict[str, Profiles] = field(default_factory=dict)
+    inherited_cases: tuple[Array, Array] | None = None  # the fingerprints and papers behind those weights
     omitted: tuple[str, ...] = ()  # sources that are never compiled
     aggregated: bool = False  # cases and documents enter only as term weights for each gene
 
@@ -79,6 +81,7 @@ class Library:
         return replace(
             self,
             inherited={},
+            inherited_cases=None,
             cases=[case for case, gone in zip(self.cases, tied, strict=True) if not gone],
             editions={
                 source: [Edition(month, profiles.without_papers(pmids)) for month, profiles in older]

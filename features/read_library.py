@@ -7,16 +7,18 @@ from functools import cache
 from pathlib import Path
 
 from features.arrays import Rows
-from features.case import BrokenCase, Case
+from features.case import BrokenCase, Case, Patient
 from features.data import DataFolder, ImportedFile, Kind
 from features.dates import UNDATED, month_number
 from features.diagnoses import DiseaseFiles
 from features.errors import InputError
+from features.findings import resolve_findings
 from features.genes import Genes
 from features.graph.edges import Biology
+from features.ledger import Entry
 from features.library import Edition, Library
 from features.literature.imported import imported_literature
-from features.notes import Extractor, Status
+from features.notes import Extractor, Status, findings_of
 from features.ontology import Ontology
 from features.parallel import ONE_PROCESS, Workers
 from features.readers.assertions import read_assertions
@@ -45,8 +47,11 @@ def read_additions(
     """Add the other sources to a library of terms, genes and annotations."""
     ontology, genes, editions = library.ontology, library.genes, dict(library.editions)
     editions[G2P] = _g2p_editions(data.files(Kind.G2P), ontology, genes)
-    editions |= _with_named_findings({source: editions[source] for source in (HPOA, G2P)}, ontology)
-    cases, left_out = _cases(data, own_cases, ontology, genes)
+    extractor = Extractor.load(ontology)
+    editions |= _with_named_findings({source: editions[source] for source in (HPOA, G2P)}, extractor)
+    icd10 = data.latest(Kind.ICD10)
+    library = replace(library, codes=read_icd10_map(icd10.path) if icd10 else {})
+    cases, left_out, warnings = _cases(data, own_cases, library, extractor)
     if files := data.current(Kind.LAB_ASSERTIONS):
         assertions = read_assertions([file.path for file in files], ontology, genes)
         editions[ASSERTIONS] = [Edition(0, assertions.profiles(genes))]
@@ -59,7 +64,6 @@ def read_additions(
         if file := data.latest(kind):
             month = _month(file.release or usual)
             statistics |= {name: (month, figures) for name, figures in read(file.path, genes).items()}
-    icd10 = data.latest(Kind.ICD10)
     releases = {
         f"{kind} {file.panel}".strip(): file.release or f"sha256 {file.sha256[:12]}"
         for kind in Kind
@@ -70,9 +74,9 @@ def read_additions(
         editions=editions,
         cases=cases,
         statistics=statistics,
-        codes=read_icd10_map(icd10.path) if icd10 else {},
         releases=library.releases | releases,
         left_out=+left_out,
+        warnings=warnings,
         sentences=literature.sentences,
         biology=Biology.read(data, genes) if any(map(data.files, GRAPH)) else None,
         disease_files=DiseaseFiles.read(data, ontology),
@@ -88,9 +92,9 @@ def solved_in(paths: Iterable[Path]) -> Iterator[Case]:
             yield case
 
 
-def _with_named_findings(editions: dict[str, list[Edition]], ontology: Ontology) -> dict[str, list[Edition]]:
-    extractor = Extractor.load(ontology)
-
+def _with_named_findings(
+    editions: dict[str, list[Edition]], extractor: Extractor
+) -> dict[str, list[Edition]]:
     @cache
     def findings_in(name: str) -> list[int]:
         # A name in capitals would read as a row of abbreviations.
@@ -107,14 +111,21 @@ def _with_named_findings(editions: dict[str, list[Edition]], ontology: Ontology)
 
 
 def _cases(
-    data: DataFolder, own_cases: Sequence[Path], ontology: Ontology, genes: Genes
-) -> tuple[list[SolvedCase], Counter[str]]:
+    data: DataFolder, own_cases: Sequence[Path], library: Library, extractor: Extractor
+) -> tuple[list[SolvedCase], Counter[str], list[str]]:
+    """Return the solved cases, how many were left out for each reason, and warnings of a laboratory's own."""
+    ontology, genes, warnings = library.ontology, library.genes, list[str]()
+
+    def read(case: Case) -> tuple[Patient, list[Entry]]:
+        noted = findings_of(extractor.extract(case.text), ontology) if case.text else ((), ())
+        return resolve_findings(case, ontology, noted=noted, codes=library.codes)
+
     public = [file.path for kind in (Kind.PHENOPACKET_STORE, Kind.CADA) for file in data.current(kind)]
     private = [*(file.path for file in data.current(Kind.LAB_CASES)), *own_cases]
     published, left_out = solve(solved_in(public), ontology, genes, private=False)
-    own, own_left_out = solve(solved_in(private), ontology, genes, private=True)
+    own, own_left_out = solve(solved_in(private), ontology, genes, private=True, read=read, warnings=warnings)
     distinct = {(solved.case.id, solved.fingerprint): solved for solved in (*own, *published)}
-    return list(distinct.values()), left_out + own_left_out
+    return list(distinct.values()), left_out + own_left_out, warnings
 
 
 def _hpoa_editions(data: DataFolder, ontology: Ontology, genes: Genes, history: bool) -> list[Edition]:

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from features.arrays import Array
+from features.candidates import Candidates, resolve_candidates
 from features.case import Case, Patient
 from features.dates import UNDATED, month_number, month_of_pmid, pmid_number
 from features.errors import InputError
 from features.findings import resolve_findings
 from features.genes import Genes
+from features.ledger import Entry, quoted
 from features.ontology import Ontology
 from features.profiles import Annotation, Link, Profile, Profiles
 
@@ -38,27 +40,53 @@ def solve(
     genes: Genes,
     *,
     private: bool,
-    patient_of: Callable[[Case], Patient] | None = None,
+    read: Callable[[Case], tuple[Patient, list[Entry]]] | None = None,
+    warnings: list[str] | None = None,
 ) -> tuple[list[SolvedCase], Counter[str]]:
-    """Return the cases with one known gene and a usable finding, and count the rest by the reason."""
+    """Return the cases with one known gene and a usable finding, and count the rest by the reason.
+
+    `warnings` gathers each case that is left out, and each term or candidate that cannot be used.
+    """
     solved, left_out = [], Counter[str]()
+
+    def leave_out(case: Case, reason: str) -> None:
+        left_out[reason] += 1
+        if warnings is not None:
+            gene = f" ({', '.join(map(quoted, (case.gene, *case.other_genes)))})" if case.gene else ""
+            warnings.append(f"case {quoted(case.id)}{gene} is left out for {reason}.")
+
     for case in cases:
-        gene = genes.find(case.gene)
+        gene = _typed_gene(case.gene, genes) if private else genes.find(case.gene)
         if case.other_genes or gene is None:
             reason = "an unknown gene" if case.gene else "no causal gene"
-            left_out["several causal genes" if case.other_genes else reason] += 1
+            leave_out(case, "several causal genes" if case.other_genes else reason)
             continue
         try:
-            patient = patient_of(case) if patient_of else resolve_findings(case, ontology)[0]
+            patient, ledger = read(case) if read else resolve_findings(case, ontology)
         except InputError:
-            left_out["no usable finding"] += 1
+            leave_out(case, "no usable finding")
             continue
+        if warnings is not None:
+            listed = listed_candidates(case, genes)
+            ledger += listed.unresolved if listed else []
+            warnings.extend(str(entry) for entry in ledger if entry.unresolved)
         paper = pmid_number(case.paper)
         month = month_number(case.date) if case.date else month_of_pmid(paper) if paper else UNDATED
         identity = np.append(ontology.numbers[patient.observed], genes.hgnc[gene]).astype("<i4")
         fingerprint = int.from_bytes(hashlib.sha256(identity.tobytes()).digest()[:7])
         solved.append(SolvedCase(case, patient, gene, paper, month, private, fingerprint))
     return solved, left_out
+
+
+def listed_candidates(case: Case, genes: Genes) -> Candidates | None:
+    names = case.candidates or ()
+    return resolve_candidates(names, genes) if any(map(str.strip, names)) else None
+
+
+def _typed_gene(name: str, genes: Genes) -> int | None:
+    """Take any spelling that a list of candidates may have."""
+    found = resolve_candidates([name], genes).genes.tolist() if name.strip() else []
+    return found[0] if found else None
 
 
 def kinships(cases: Sequence[SolvedCase]) -> Array:

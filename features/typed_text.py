@@ -1,8 +1,9 @@
-"""Undo what word processors, spreadsheets and keyboards do to a name, an id or a date."""
+"""Undo what word processors, spreadsheets and keyboards do to a text, and keep it harmless in them."""
 
 import datetime
 import re
 import unicodedata
+from functools import lru_cache
 
 LOOKALIKES = str.maketrans("‐‑‒–—−", "------", "\u200b\u200c\u200d\u2060\ufeff\xad")
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -24,3 +25,12 @@ def day_of_serial(text: str) -> str:
 def visible(text: str) -> str:
     """Put a space for each character that would break a line or steer a terminal."""
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+@lru_cache(maxsize=2**15)
+def cell(text: str) -> str:
+    """Keep text in one cell, and keep a spreadsheet from running it as a formula."""
+    text = visible(text)
+    if text.lstrip().startswith(("=", "+", "-", "@")):
+        text = f"'{text}"
+    return '"{}"'.format(text.replace('"', '""')) if '"' in text else text

@@ -14,7 +14,7 @@ from features.case import Case, Patient
 from features.comparison import Comparison
 from features.errors import InputError
 from features.findings import resolve_findings
-from features.ledger import Entry, refuse_unresolved
+from features.ledger import Entry, quoted, refuse_unresolved
 from features.readers.case_fields import gene_names
 from features.readers.cases import case_from_mapping
 from ranker import __version__
@@ -25,7 +25,7 @@ from training.calibration import DIAGNOSTIC_YIELD
 from training.model import Model
 
 if TYPE_CHECKING:
-    from features.notes import Extractor, Mention, Status
+    from features.notes import Extractor, Mention
 
 TOP_OF_GENOME = 20
 
@@ -69,7 +69,7 @@ class Ranker:
         diseases: bool = False,
         explain: bool = False,
         laboratory_cases: bool = False,
-        corrections: "Mapping[str, Status] | None" = None,
+        corrections: Mapping[str, str] | None = None,
     ) -> Result:
         """Rank `genes`, or else the case's own candidates, or else the genome.
 
@@ -119,7 +119,7 @@ class Ranker:
         method: str | None = None,
         diagnostic_yield: float = DIAGNOSTIC_YIELD,
         strict: bool = False,
-        corrections: "Mapping[str, Status] | None" = None,
+        corrections: Mapping[str, str] | None = None,
     ) -> Ranking:
         """Do the work of `score`, and return arrays in place of rows."""
         if not 0 < diagnostic_yield <= 1:
@@ -151,18 +151,20 @@ class Ranker:
         )
 
     def read_patient(
-        self, case: Case, corrections: "Mapping[str, Status] | None" = None
+        self, case: Case, corrections: Mapping[str, str] | None = None
     ) -> "tuple[Patient, list[Entry], list[Mention]]":
         """Merge the given terms with those in the case's note."""
         ontology, codes = self.model.knowledge.ontology, self.model.knowledge.codes
         if not case.text:
             return *resolve_findings(case, ontology, codes=codes), []
-        from features.notes import findings_of
+        from features.notes import Status, findings_of
 
+        if unknown := [status for status in (corrections or {}).values() if status not in tuple(Status)]:
+            raise InputError(f"{quoted(unknown[0])} is not a status. Choose from: {', '.join(Status)}.")
         mentions = self.extractor.extract(case.text)
         for place, mention in enumerate(mentions):
             if corrections and (status := corrections.get(ontology.id(mention.term))):
-                mentions[place] = replace(mention, status=status, cue="")
+                mentions[place] = replace(mention, status=Status(status), cue="")
         return *resolve_findings(case, ontology, noted=findings_of(mentions, ontology), codes=codes), mentions
 
     def _candidates(self, genes: GenesLike) -> Candidates | None:

@@ -1,30 +1,43 @@
 """Measure a model on solved cases, read as `score` reads them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from features.case import Case
 from features.errors import InputError
-from features.solved_cases import solve
+from features.progress import Progress, quietly
+from features.solved_cases import SolvedCase, solve
 from ranker.api import Ranker
 from training.evaluation import outcomes_of
 from training.report import Outcomes
-from training.train import Progress, quietly
 
 NAMED = 10
 
 
-def evaluate_cases(
-    ranker: Ranker, cases: Iterable[Case], *, subscores: bool = True, progress: Progress = quietly
-) -> Outcomes:
+def solved_as_scored(
+    ranker: Ranker, cases: Iterable[Case], warnings: list[str] | None = None
+) -> tuple[list[SolvedCase], Counter[str]]:
     knowledge = ranker.model.knowledge
-    solved, left_out = solve(
+    return solve(
         cases,
         knowledge.ontology,
         knowledge.genes,
         private=True,
-        patient_of=lambda case: ranker.read_patient(case)[0],
+        read=lambda case: ranker.read_patient(case)[:2],
+        warnings=warnings,
     )
+
+
+def evaluate_cases(
+    ranker: Ranker,
+    cases: Iterable[Case],
+    *,
+    subscores: bool = True,
+    progress: Progress = quietly,
+    warnings: list[str] | None = None,
+) -> Outcomes:
+    solved, left_out = solved_as_scored(ranker, cases, warnings)
     notes = [f"Left out for {reason}: {count}." for reason, count in left_out.items()]
     if not solved:
         raise InputError(

@@ -9,10 +9,9 @@ import numpy as np
 from features.candidates import resolve_candidates
 from features.case import Case
 from features.layout import aligned
-from features.solved_cases import solve
 from ranker.api import Ranker
+from ranker.evaluation import solved_as_scored
 from training.evaluation import has_seen
-from training.model import Model
 from training.report import Outcomes, measure
 from training.report.figures import AT, CUTOFFS, MethodFigures
 from training.report.summary import with_interval
@@ -69,7 +68,7 @@ def try_candidate(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> 
     for case in cases:
         if not case.gene or case.other_genes:
             left_out["no single causal gene"] += 1
-        elif _has_seen(candidate.model, case) or _has_seen(current.model, case):
+        elif _has_seen(candidate, case) or _has_seen(current, case):
             left_out["a model has seen them"] += 1
         elif not any(pair := [_rank(candidate, case), _rank(current, case)]):
             left_out["neither model can read them"] += 1
@@ -92,9 +91,8 @@ def try_candidate(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> 
     return Trial(len(kept), left_out, **measure(outcomes).figures["all"])
 
 
-def _has_seen(model: Model, case: Case) -> bool:
-    solved, _ = solve([case], model.knowledge.ontology, model.knowledge.genes, private=True)
-    return bool(has_seen(model, solved).any())
+def _has_seen(ranker: Ranker, case: Case) -> bool:
+    return bool(has_seen(ranker.model, solved_as_scored(ranker, [case])[0]).any())
 
 
 def _rank(ranker: Ranker, case: Case) -> int | None:

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from features.arrays import Array, indices
-from features.candidates import resolve_candidates
 from features.comparison import Comparison
 from features.knowledge import Embeddings, Knowledge
 from features.library import Library
 from features.predictors import predictor_matrix
-from features.solved_cases import SolvedCase, case_sizes, series_of
+from features.solved_cases import SolvedCase, case_sizes, listed_candidates, series_of
 from training.recipes import Recipe
 from training.sittings import Sitting
 
@@ -88,11 +87,8 @@ def examples_of(
 
 def own_candidates(solved: SolvedCase, knowledge: Knowledge) -> Array | None:
     """Return the case's list, with its causal gene."""
-    if not solved.case.candidates:
-        return None
-    return np.union1d(
-        resolve_candidates(solved.case.candidates, knowledge.genes).genes, indices([solved.gene])
-    )
+    listed = listed_candidates(solved.case, knowledge.genes)
+    return np.union1d(listed.genes, indices([solved.gene])) if listed else None
 
 
 def _example(

@@ -35,8 +35,8 @@ def fit(examples: Sequence[Example], recipe: Recipe, seed: int, jobs: int) -> Fi
     part = balanced(units if len(set(units)) >= PARTS else kin.tolist(), PARTS)
     if len(np.unique(part)) < 2:
         raise InputError(
-            f"Only {len(examples)} cases can be learned from, and all are related. Import more solved cases, "
-            "or give --since a later month."
+            f"Only {len(examples)} cases can be learned from, and no two are unrelated. A case needs rivals "
+            "among its candidates. Import more solved cases, or give --since a later month."
         )
     width = max(len(example.posterior) for example in examples)
     weights = example_weights(examples)

@@ -8,7 +8,6 @@ import hashlib
 import json
 import re
 import shutil
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -19,7 +18,7 @@ import numpy as np
 from features import storage
 from features.arrays import Array, indices
 from features.comparison import Comparison
-from features.durable import flush, read_record, sha256_of, sole_writer, write_record
+from features.durable import check_writable, flush, read_record, sha256_of, sole_writer, write_record
 from features.errors import InputError
 from features.home import cache_home
 from features.knowledge import Knowledge
@@ -29,7 +28,7 @@ from training.calibration import Calibration
 from training.combiner import Combiner
 
 if TYPE_CHECKING:
-    from features.solved_cases import SolvedCase
+    from features.library import Library
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -59,9 +58,17 @@ class Seen:
     papers: Array
 
     @classmethod
-    def of(cls, cases: Sequence["SolvedCase"]) -> Self:
-        fingerprints = np.array([case.fingerprint for case in cases], np.int64)
-        return cls(np.unique(fingerprints), np.unique(indices(case.paper for case in cases if case.paper)))
+    def of(cls, library: "Library") -> Self:
+        own = cls(
+            np.unique(np.array([case.fingerprint for case in library.cases], np.int64)),
+            np.unique(indices(case.paper for case in library.cases if case.paper)),
+        )
+        return own | cls(*library.inherited_cases) if library.inherited_cases else own
+
+    def __or__(self, other: "Seen") -> Self:
+        return type(self)(
+            np.union1d(self.fingerprints, other.fingerprints), np.union1d(self.papers, other.papers)
+        )
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,8 @@ class Contents:
 
     def method(self, name: str | None) -> str:
         """Return the full name of a method. An algorithm's name alone means it on HPO's annotations."""
-        for method in (name or MODEL_METHOD, f"{name}_{HPOA}"):
+        plain = (name or MODEL_METHOD).lower()
+        for method in (plain, f"{plain}_{HPOA}"):
             if method == MODEL_METHOD or is_available(method, self.knowledge):
                 return method
         choices = ", ".join(method for method in SUBSCORES if is_available(method, self.knowledge))
@@ -95,6 +103,7 @@ def check_output(folder: Path) -> None:
     """Refuse a place that holds anything but a model, so that nothing of the user's is ever cleared away."""
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not _is_ours(folder)):
         raise InputError(f"{folder} exists and is not a model. Give a new or empty folder.")
+    check_writable(folder)
 
 
 def save_model(contents: Contents, manifest: Manifest, folder: Path) -> Model:

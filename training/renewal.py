@@ -15,10 +15,6 @@ from training.model import Contents, Manifest, Model, Seen
 
 def refreshed(model: Model, library: Library) -> tuple[Contents, Manifest]:
     """Put the library's knowledge under the model's trees and embeddings."""
-    seen = Seen.of(library.cases)
-    seen = Seen(
-        np.union1d(seen.fingerprints, model.seen.fingerprints), np.union1d(seen.papers, model.seen.papers)
-    )
     manifest = replace(
         model.manifest,
         name=f"{model.manifest.name.partition('+')[0]}+{date.today():%Y%m%d}",
@@ -27,7 +23,7 @@ def refreshed(model: Model, library: Library) -> tuple[Contents, Manifest]:
         holds_patient_data=model.manifest.holds_patient_data or any(case.private for case in library.cases),
     )
     knowledge = library.knowledge(_carried_over(model, library))
-    return Contents(knowledge, model.combiner, model.calibration, seen), manifest
+    return Contents(knowledge, model.combiner, model.calibration, Seen.of(library) | model.seen), manifest
 
 
 def exported(model: Model, library: Library) -> tuple[Contents, Manifest]:
@@ -38,7 +34,7 @@ def exported(model: Model, library: Library) -> tuple[Contents, Manifest]:
         case for case in library.cases if not case.private or counts[case.gene] >= FEWEST_CASES_TO_SHARE
     ]
     contents, manifest = refreshed(model, replace(library, cases=shared, aggregated=True))
-    seen = Seen.of([case for case in library.cases if not case.private])
+    seen = Seen.of(replace(library, cases=[case for case in library.cases if not case.private]))
     return replace(contents, seen=seen), replace(
         manifest, name=f"{manifest.name}-export", holds_patient_data=False
     )

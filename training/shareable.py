@@ -58,6 +58,7 @@ def learned_library(learned: Learned) -> Library:
         statistics={name: (UNDATED, figures) for name, figures in learned.statistics.items()},
         releases=learned.manifest.releases,
         inherited=learned.term_weights,
+        inherited_cases=(learned.seen.fingerprints, learned.seen.papers),
     )
 
 

@@ -46,8 +46,8 @@ def split_at(cases: Sequence[SolvedCase], since: int) -> Split:
     earlier, later = np.flatnonzero(dates < since), np.flatnonzero((dates >= since) & (dates < UNDATED))
     if not len(earlier) or not len(later):
         raise InputError(
-            f"--since {month_text(since)} leaves {len(earlier)} cases before that month and {len(later)} from "
-            "it on. Choose a month with dated cases on both sides, or leave --since out."
+            f"--since {month_text(since)} leaves {len(earlier)} cases before that month and {len(later)} "
+            "from it on. Choose a month with dated cases on both sides, or leave --since out."
         )
     return Split(since, earlier, later)
 

@@ -1,7 +1,7 @@
 """Train a model: measure it on cases that it has not seen, then fit it on all of them."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -14,6 +14,7 @@ from features.dates import month_of_pmid, month_text
 from features.knowledge import Embeddings
 from features.library import Library
 from features.parallel import ONE_PROCESS, Workers, map_chunks
+from features.progress import Progress, quietly, stage
 from features.solved_cases import SolvedCase
 from features.source import HPOA
 from training import simulation
@@ -30,13 +31,6 @@ from training.sittings import Sitting, Split, folds, months, split_at, with_abse
 FEWEST_REPORTS = 30  # unrelated solved cases
 SIMULATED_CASES = 3000
 TASKS = 16  # each carries the library to its worker, so they are few
-
-# Wraps the steps of a stage, given its name and their number.
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
-
-
-def quietly(steps: Iterable[Any], name: str, total: int) -> Iterable[Any]:
-    return steps
 
 
 @dataclass(frozen=True)
@@ -80,7 +74,7 @@ class Training:
             holds_patient_data=any(case.private for case in library.cases),
         )
         contents = Contents(
-            library.knowledge(embeddings), fitted.combiner, fitted.calibration, Seen.of(library.cases)
+            library.knowledge(embeddings), fitted.combiner, fitted.calibration, Seen.of(library)
         )
         return Trained(contents, manifest, outcomes)
 
@@ -118,23 +112,20 @@ class Training:
         eligible: Array,
         embeddings: Embeddings,
         before: int | None,
-        stage: str,
+        name: str,
     ) -> tuple[Fitted, list[Sitting]]:
         chosen = chosen_for_training(cases, eligible, self.seed)
         sittings = folds(cases, chosen, None if self.is_simulated else self.library.kinships, before)
         work = partial(examples_of, self.library, embeddings, self.recipe, self.seed)
-        examples = list(self._map(work, with_absences(sittings), f"{stage}: subscores"))
-        (fitted,) = self.progress(
-            map(partial(fit, recipe=self.recipe, seed=self.seed, jobs=self.workers.jobs), [examples]),
-            f"{stage}: trees",
-            1,
-        )
+        examples = list(self._map(work, with_absences(sittings), f"{name}: subscores"))
+        with stage(self.progress, f"{name}: trees"):
+            fitted = fit(examples, self.recipe, self.seed, self.workers.jobs)
         return fitted, sittings
 
-    def _map(self, work: Callable[[list[Any]], list[Any]], items: list[Any], stage: str) -> Iterator[Any]:
+    def _map(self, work: Callable[[list[Any]], list[Any]], items: list[Any], name: str) -> Iterator[Any]:
         size = math.ceil(len(items) / TASKS)
         for results in self.progress(
-            map_chunks(work, items, size, self.workers), stage, math.ceil(len(items) / size)
+            map_chunks(work, items, size, self.workers), name, math.ceil(len(items) / size)
         ):
             yield from results
 

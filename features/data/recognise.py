@@ -10,9 +10,9 @@ from features.data.kinds import DATE, SOURCES, Kind
 from features.errors import InputError
 from features.files import format_suffix, open_bytes
 from features.readers.articles import ARCHIVES
-from features.readers.assertions import column_named, headed_tables
+from features.readers.assertions import column_named, known_columns
 from features.readers.case_fields import field_named
-from features.readers.sheets import WORKBOOKS
+from features.readers.sheets import WORKBOOKS, headed_sheets
 
 OPENING_BYTES = 200_000
 RECORD_SUFFIXES = {".json", ".jsonl", ".ndjson", ".yaml", ".yml"}
@@ -75,7 +75,7 @@ def _own_kind(path: Path, opening: str) -> Kind | None:
 
 def _table_kind(path: Path) -> Kind | None:
     """Tell a table of patients from one of assertions by its header, and refuse to guess."""
-    for _, (header, *_) in headed_tables(path):
+    for (_, _, header), _ in headed_sheets(path, known_columns):
         of_cases, of_assertions = set(map(field_named, header)), set(map(column_named, filter(None, header)))
         if "frequency" not in of_assertions and of_cases & {"hpo", "text"} and of_cases & ABOUT_A_PATIENT:
             return Kind.LAB_CASES

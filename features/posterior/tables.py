@@ -98,7 +98,9 @@ class Posterior:
             name: likelihood_ratios(pool, ontology, settings.POOLED[name], counts)
             for name, (pool, counts) in pools.items()
         }
-        gene_weights = sum(weights(settings.POOLED[name], counts) for name, (_, counts) in pools.items())
+        gene_weights = np.asarray(
+            sum(weights(settings.POOLED[name], counts) for name, (_, counts) in pools.items())
+        )
 
         curated = sum(pools[name][0] * settings.POOLED[name].weight for name in CURATED)
         common = np.sort(np.argsort(information.content, kind="stable")[: settings.COMMON_TERMS])

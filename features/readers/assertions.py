@@ -2,31 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from features.candidates import resolve_candidates
 from features.dates import UNDATED, month_number, pmid_number
 from features.errors import InputError
-from features.files import format_suffix, open_bytes, open_text, read_whole
 from features.genes import Genes
 from features.ledger import Entry, Fate, quoted
 from features.ontology import Ontology
 from features.profiles import Annotation, Link, Profile, Profiles
 from features.readers.case_table import ABSENT, PRESENT
 from features.readers.hpoa import frequency_counts
-from features.readers.sheets import (
-    DELIMITERS,
-    HEADER_WITHIN,
-    WORKBOOKS,
-    Row,
-    delimited_rows,
-    is_comment,
-    leading_rows,
-    plain_heading,
-    workbook_sheets,
-)
+from features.readers.papers import references_in
+from features.readers.sheets import MORE_CELLS, Row, headed_sheets, plain_heading
 from features.readers.values import MISSING, flag, month_of
 from features.term_spelling import TermReader
 
@@ -65,45 +55,31 @@ def read_assertions(paths: Sequence[Path], ontology: Ontology, genes: Genes) -> 
     found = Assertions()
     for path in paths:
         tables = [
-            table for table in headed_tables(path) if {"gene", "hpo"} <= set(map(column_named, table[1][0]))
+            (header.cells, rows)
+            for header, rows in headed_sheets(path, known_columns)
+            if {"gene", "hpo"} <= set(map(column_named, header.cells))
         ]
         if not tables:
             raise InputError(f"{path} has no columns 'gene' and 'hpo'. Put those names above the table.")
-        for first, (header, *rows) in tables:
+        for header, rows in tables:
             columns = list(map(column_named, header))
             unread = [
                 quoted(name) for name, column in zip(header, columns, strict=True) if name and not column
             ]
             found.warnings += [f"{path}: the column {name} is not read." for name in unread]
-            for number, row in enumerate(rows, first + 1):
-                if any(row) and row != header and not is_comment(row):
-                    faults, remarks = _add_row(found, columns, row, ontology, genes)
-                    found.problems += [f"{path}, row {number}: {fault}" for fault in faults]
-                    found.warnings += [f"{path}, row {number}: {remark}" for remark in remarks]
+            for number, row in rows:
+                faults, remarks = _add_row(found, columns, row, ontology, genes)
+                found.problems += [f"{path}, row {number}: {fault}" for fault in faults]
+                found.warnings += [f"{path}, row {number}: {remark}" for remark in remarks]
     return found
-
-
-def headed_tables(path: Path) -> Iterator[tuple[int, list[Row]]]:
-    """Yield each sheet's rows from the one that is most like a header, and that row's number."""
-    if format_suffix(path.name) in WORKBOOKS:
-        with open_bytes(path) as stream:
-            for rows in workbook_sheets(stream, str(path)).values():
-                first = -_header(rows[:HEADER_WITHIN])[-1]
-                yield first + 1, rows[first:]
-        return
-    with open_text(path) as stream:
-        text = read_whole(stream, str(path))
-    (known, above), delimiter = max((_header(leading_rows(text, mark)), mark) for mark in DELIMITERS)
-    if known:
-        yield 1 - above, list(delimited_rows(text, delimiter, str(path), first=-above))
 
 
 def column_named(heading: str) -> str:
     return COLUMNS.get(plain_heading(heading), "")
 
 
-def _header(rows: Sequence[Row]) -> tuple[int, int]:
-    return max((len(set(map(column_named, row)) - {""}), -number) for number, row in enumerate(rows))
+def known_columns(row: Row) -> tuple[int]:
+    return (len(set(map(column_named, row)) - {""}),)
 
 
 def _add_row(
@@ -111,7 +87,7 @@ def _add_row(
 ) -> tuple[list[str], list[str]]:
     """Add a row unless it has faults, and return those and any remarks."""
     if any(row[len(columns) :]):
-        return ["It has more cells than the header. Put quotes round a cell that holds commas."], []
+        return [MORE_CELLS], []
     cells: dict[str, list[str]] = defaultdict(list)
     for column, cell in zip(columns, row, strict=False):
         cells[column] += [] if cell.lower() in MISSING else [cell]
@@ -136,7 +112,7 @@ def _add_row(
         return [*faults, f"{str(error).rstrip('.')}."], remarks
     if not faults:
         cited = {
-            reference: pmid_number(reference) for cell in cells["pmid"] for reference in _references(cell)
+            reference: pmid_number(reference) for cell in cells["pmid"] for reference in references_in(cell)
         }
         remarks += [f"{quoted(text)} is not a PMID, so it is not read." for text in cited if not cited[text]]
         papers = tuple(sorted(set(cited.values()) - {0}))
@@ -145,12 +121,6 @@ def _add_row(
         }
         found.annotations[int(named.genes[0]), "".join(cells["disease"][:1]), month] |= stated
     return faults, remarks
-
-
-def _references(cell: str) -> list[str]:
-    if re.fullmatch(r"\d{1,3}([,.\s]\d{3})+", cell):  # a spreadsheet has grouped its digits
-        return [re.sub(r"\D", "", cell)]
-    return [text.strip().removesuffix(".0") for text in re.split(r"[;,|]|(?<=\d)\s", cell) if text.strip()]
 
 
 def _stated_counts(frequency: str, excluded: str, status: str) -> tuple[float, float]:

@@ -11,6 +11,7 @@ from features.dates import month_of_pmid, month_text, pmid_number
 from features.errors import InputError
 from features.ledger import Entry, Fate, quoted
 from features.readers.gene_names import split_gene_names
+from features.readers.papers import references_in
 from features.readers.values import MISSING, age_of, flag, month_of, printable, sex_of, single
 
 # Each field's other names, without case or punctuation.
@@ -110,7 +111,10 @@ def paper_of(reference: str, case_id: str) -> str:
     """Return "PMID:..." from a reference, or else from a case's id such as PMID_123_II-1."""
     if not reference and (in_id := re.match(r"PMID[:_]\d+", case_id)):
         reference = in_id[0]
-    return f"PMID:{pmid}" if reference and (pmid := pmid_number(reference)) else reference
+    if not reference:
+        return ""
+    pmid = pmid_number(reference) or pmid_number(";".join(references_in(reference)))
+    return f"PMID:{pmid}" if pmid else reference
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """Cases from a table or workbook, and one case from a plain list of terms or a note."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -14,10 +14,13 @@ from features.readers.case_fields import case_from_fields, field_named, misspelt
 from features.readers.sheets import (
     DELIMITERS,
     HEADER_WITHIN,
+    MORE_CELLS,
     Row,
+    delimited_header,
     delimited_rows,
     is_comment,
     leading_rows,
+    likeliest_header,
     plain_heading,
     workbook_sheets,
 )
@@ -38,31 +41,31 @@ WORDS_BESIDE_AN_ID = 12  # a line with more is prose
 
 
 def cases_from_text(text: str, name: str, id: str, *, answers: bool) -> Cases:
-    starts = {delimiter: leading_rows(text, delimiter) for delimiter in DELIMITERS}
-    (known, _, above), delimiter = max((_header(rows), delimiter) for delimiter, rows in starts.items())
+    header, delimiter = delimited_header(text, _likeness)
     is_table = format_suffix(name) in (".csv", ".tsv")
-    header = starts[delimiter][-above]
     # One known word, such as "Findings", may as well head a note.
-    opens_list = not above and "hpo" in map(_field, header) and HPO_ID.search(text)
-    if known > 1 or (known and (is_table or opens_list)):
-        rows = delimited_rows(text, delimiter if len(header) > 1 else "\t", name, first=-above)
-        yield from _cases(_records(rows, name, 1 - above), name, id, answers)
+    opens_list = not header.place and "hpo" in map(_field, header.cells) and HPO_ID.search(text)
+    if header.known > 1 or (header.known and (is_table or opens_list)):
+        rows = delimited_rows(text, delimiter if len(header.cells) > 1 else "\t", name, first=header.place)
+        yield from _cases(_records(rows, name, header.place + 1), name, id, answers)
         return
     limits.refuse_over(limits.TABLE_ROWS, text.count("\n"), f"Lines in {name}", "Split it.")
     lines = [line.strip() for line in text.split("\n")]
     if records := _without_header(lines):
         yield from _cases(records, name, id, answers)
     elif is_table:
-        raise _no_header(name, max((row for rows in starts.values() for row in rows[:5]), key=len))
+        raise _no_header(
+            name, max((row for mark in DELIMITERS for row in leading_rows(text, mark)[:5]), key=len)
+        )
     else:
         yield from _cases([(1, {"text": text})], name, id, answers)
 
 
 def cases_from_workbook(stream: BinaryIO, name: str, id: str, *, answers: bool) -> Cases:
     sheets = workbook_sheets(stream, name)
-    headers = {title: _header(rows[:HEADER_WITHIN]) for title, rows in sheets.items()}
+    headers = {title: likeliest_header(rows, _likeness) for title, rows in sheets.items()}
     # A sheet headed "Notes" is about the workbook.
-    tables = {title: -above for title, (known, _, above) in headers.items() if known > (len(sheets) > 1)}
+    tables = {title: header.place for title, header in headers.items() if header.known > (len(sheets) > 1)}
     for title, first in tables.items():
         place = f"{name}, sheet {quoted(title)}"
         records = _records(sheets[title][first:], place, first + 1)
@@ -85,15 +88,13 @@ def _field(heading: str) -> str | None:
     return field_named(heading[:100]) or (numbered if numbered in LISTS else None)
 
 
-def _header(rows: Sequence[Row]) -> tuple[int, int, int]:
-    """Return the known columns, all columns and negated number of the row that is most like a header."""
-    best = (0, 0, 0)
-    for number, row in enumerate(rows):
-        fields = {_field(cell) for cell in row[: limits.FIELDS]} - {None}
-        has_terms = any(HPO_ID.search(cell) for cell in row)
-        if (has_terms and "id" in fields) or (not has_terms and fields & {"hpo", "text"}):
-            best = max(best, (len(fields) + has_terms, sum(map(bool, row)), -number))
-    return best
+def _likeness(row: Row) -> tuple[int, int]:
+    """Count the known columns and all columns of a row that could be a header."""
+    fields = {_field(cell) for cell in row[: limits.FIELDS]} - {None}
+    has_terms = any(HPO_ID.search(cell) for cell in row)
+    if (has_terms and "id" in fields) or (not has_terms and fields & {"hpo", "text"}):
+        return len(fields) + has_terms, sum(map(bool, row))
+    return 0, 0
 
 
 def _records(rows: Iterable[Row], name: str, first: int) -> Iterator[tuple[int, Record | str]]:
@@ -106,7 +107,7 @@ def _records(rows: Iterable[Row], name: str, first: int) -> Iterator[tuple[int, 
             continue
         extra = [cell for cell in row[len(header) :] if cell]
         if extra and roles[-1] not in LISTS:
-            yield number, "It has more cells than the header. Put quotes round a cell that holds commas."
+            yield number, MORE_CELLS
             continue
         try:
             yield number, _record(zip(chain(roles, roles[-1:] * len(row)), row, strict=False))

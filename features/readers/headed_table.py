@@ -6,21 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from features.errors import InputError
-from features.files import format_suffix, open_bytes, open_text, read_whole
 from features.ledger import quoted
 from features.readers.case_fields import SPELLINGS
-from features.readers.sheets import (
-    DELIMITERS,
-    HEADER_WITHIN,
-    WORKBOOKS,
-    Row,
-    delimited_rows,
-    is_comment,
-    leading_rows,
-    plain_heading,
-    refuse_unread_format,
-    workbook_sheets,
-)
+from features.readers.sheets import MORE_CELLS, Row, headed_sheets, plain_heading
 from features.typed_text import as_typed
 
 PATIENT = {"case": f"id {SPELLINGS['id']} subject person personid sample sampleid"}
@@ -57,34 +45,18 @@ def read_table(path: Path, spellings: Mapping[str, str], required: Sequence[str]
         }
         return {column: found[0] for column, found in places.items() if found}
 
-    def likeliest(rows: list[Row]) -> tuple[int, bool, int]:
-        likeness = ((len(columns(row)), sum(map(bool, row)) > 1, -number) for number, row in enumerate(rows))
-        return max(likeness)
-
-    refuse_unread_format(path.name)
-    if format_suffix(path.name) in WORKBOOKS:
-        with open_bytes(path) as stream:
-            sheets = [*workbook_sheets(stream, str(path)).values()] or [[[]]]
-        sheet = max(sheets, key=lambda rows: likeliest(rows[:HEADER_WITHIN])[:2])
-        first = -likeliest(sheet[:HEADER_WITHIN])[-1]
-        header, *body = sheet[first:]
-    else:
-        with open_text(path) as lines:
-            text = read_whole(lines, str(path))
-        (*_, above), delimiter = max((likeliest(leading_rows(text, mark)), mark) for mark in DELIMITERS)
-        first = -above
-        header, *body = [*delimited_rows(text, delimiter, str(path), first=first)] or [[]]
+    sheets = headed_sheets(path, lambda row: (len(columns(row)), sum(map(bool, row)) > 1))
+    if not sheets:
+        raise InputError(f"{path} is empty. Give it a header and at least one row.")
+    (_, _, header), body = max(sheets, key=lambda sheet: sheet[0].likeness)
     if missing := [column for column in required if column not in columns(header)]:
         found = ", ".join(quoted(cell) for cell in header[:10]) or "none"
         raise InputError(f"{path} has no column '{missing[0]}'. Its columns: {found}. Rename or add one.")
     table = Table(path, header, columns(header), [])
-    for number, row in enumerate(body, first + 2):
-        if any(row) and row != header and not is_comment(row):
-            if any(row[len(header) :]):
-                raise table.fault(
-                    number, "It has more cells than the header. Put quotes round a cell with commas."
-                )
-            table.rows.append((number, row[: len(header)] + [""] * (len(header) - len(row))))
+    for number, row in body:
+        if any(row[len(header) :]):
+            raise table.fault(number, MORE_CELLS)
+        table.rows.append((number, row[: len(header)] + [""] * (len(header) - len(row))))
     if not table.rows:
         raise InputError(f"{path} has nothing below its header. Give at least one row.")
     return table

@@ -5,14 +5,17 @@ import datetime
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 from features import limits
 from features.errors import InputError
-from features.files import format_suffix, open_zip, read_whole
+from features.files import format_suffix, open_bytes, open_text, open_zip, read_whole
 
 Row = list[str]
+# How much a row is like a reader's header: first the headings that it knows, then what breaks a tie.
+Likeness = Callable[[Row], tuple[int, ...]]
 
 DELIMITERS = "\t,;|"
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -24,6 +27,17 @@ UNREAD_FORMATS = {
     ".bcf": "Convert it with `bcftools view`.",
     ".xml": "Export it as JSON.",
 }
+MORE_CELLS = "It has more cells than the header. Put quotes round a cell that holds commas."
+
+
+class Header(NamedTuple):
+    likeness: tuple[int, ...]
+    place: int  # counted from 0
+    cells: Row
+
+    @property
+    def known(self) -> int:
+        return self.likeness[0]
 
 
 def refuse_unread_format(name: str) -> None:
@@ -41,6 +55,45 @@ def is_comment(row: Row) -> bool:
     if first.startswith(("#", "//", "```")):
         return not re.fullmatch(r"#\d+|#N/A", first)
     return first in ("Total", "Total:", "TOTAL", "total", "Sum")
+
+
+def likeliest_header(rows: Sequence[Row], likeness: Likeness) -> Header:
+    """Return the first of the leading rows that are most like a header."""
+    headers = (Header(likeness(row), place, row) for place, row in enumerate(rows[:HEADER_WITHIN]))
+    return max(headers, key=lambda header: header.likeness)
+
+
+def delimited_header(text: str, likeness: Likeness) -> tuple[Header, str]:
+    """Return a text's likeliest header, and the delimiter that makes it so."""
+    found = ((likeliest_header(leading_rows(text, mark), likeness), mark) for mark in DELIMITERS)
+    return max(found, key=lambda pair: (pair[0].likeness, -pair[0].place, pair[1]))
+
+
+def headed_sheets(path: Path, likeness: Likeness) -> list[tuple[Header, Iterator[tuple[int, Row]]]]:
+    """Return the header of a text or of each sheet of a workbook, and the numbered rows of data below it."""
+    refuse_unread_format(path.name)
+    if format_suffix(path.name) in WORKBOOKS:
+        with open_bytes(path) as stream:
+            sheets = workbook_sheets(stream, str(path)).values()
+        headers = [likeliest_header(rows, likeness) for rows in sheets]
+        return [
+            (header, _data_rows(header, rows[header.place + 1 :]))
+            for header, rows in zip(headers, sheets, strict=True)
+        ]
+    with open_text(path) as lines:
+        text = read_whole(lines, str(path))
+    header, delimiter = delimited_header(text, likeness)
+    below = delimited_rows(text, delimiter, str(path), first=header.place)
+    if header.known:
+        # Read again as a whole, since a heading in quotes may run over several lines.
+        header = header._replace(cells=next(below))
+    return [(header, _data_rows(header, below))]
+
+
+def _data_rows(header: Header, rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
+    for number, row in enumerate(rows, header.place + 2):
+        if any(row) and row != header.cells and not is_comment(row):
+            yield number, row
 
 
 def leading_rows(text: str, delimiter: str) -> list[Row]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from features import limits
 from features.errors import InputError
-from features.findings import DURATION
 from features.ledger import quoted
 from features.typed_text import as_typed, day_of_serial
 
@@ -17,6 +16,9 @@ NO = {"false", "no", "n", "0", "0.0"}
 SEXES = {"female": "female", "f": "female", "woman": "female", "girl": "female"}
 SEXES |= {"male": "male", "m": "male", "man": "male", "boy": "male"}
 SEXES |= dict.fromkeys(("", "u", "unknown", "unknown_sex", "other", "other_sex"), "")
+DURATION = re.compile(
+    r"P(?=.)(?:{0}Y)?(?:{0}M)?(?:{0}W)?(?:{0}D)?(?:T[0-9.HMS]+)?".format(r"(\d{1,5}(?:\.\d+)?)")
+)
 AGE_PART = re.compile(r"(\d{1,5}(?:[.,]\d+)?)\s*([ymwd]?)(?:ears?|rs?|onths?|/?os?|eeks?|ks?|ays?)?[\s,]*")
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 

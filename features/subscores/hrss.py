@@ -9,7 +9,7 @@ REMEMBERED = 4000  # rows of about 20 kB
 
 
 def hrss(comparison: Comparison, genes: Array, source: str) -> Array:
-    """Pool each patient term's best match in a gene with each of the gene's terms' best match in the patient."""
+    """Pool the best matches both ways: of the patient's terms in a gene, and of its terms in the patient."""
     profiles, remembered = comparison.knowledge.sources[source].gene_terms, comparison.knowledge.best_matches
     similarity = comparison.similarity("hrss")
 

@@ -6,7 +6,19 @@ import sys
 import typer
 
 from features.errors import InputError
-from ranker.cli import batches, cluster, data, evaluate, extract, model, score, screen, serve, simulate, train
+from ranker.cli import (
+    cluster,
+    correct_batches,
+    data,
+    evaluate,
+    extract,
+    model,
+    score,
+    screen,
+    serve,
+    simulate,
+    train,
+)
 
 app = typer.Typer(
     help="Rank a patient's candidate genes by their findings.",
@@ -16,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (score, extract, train, evaluate, serve, cluster, screen, simulate, batches):
+for module in (score, extract, train, evaluate, serve, cluster, screen, simulate, correct_batches):
     app.add_typer(module.commands)
 app.add_typer(data.commands, name="data")
 app.add_typer(model.commands, name="model")

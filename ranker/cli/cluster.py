@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ranker.cli.messages import say, warn
+from ranker.cli.options import ModelName, Seed
+
 commands = typer.Typer()
 
 DISTANCES = (
@@ -60,8 +63,8 @@ def cluster(
     plots: Annotated[
         str, typer.Option(metavar="NAMES", help="Any of mds, tsne and umap (slow to start), or none.")
     ] = "mds,tsne",
-    model: Annotated[str | None, typer.Option(metavar="M", help="The model whose knowledge to use.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N")] = 0,
+    model: ModelName = None,
+    seed: Seed = 0,
 ) -> None:
     """Group patients by their findings, and show what sets each group apart.
 
@@ -69,7 +72,6 @@ def cluster(
     """
     from ranker import Ranker
     from ranker.cli.progress import with_progress
-    from ranker.cli.results import say
     from ranker.cohorts import cluster_cohort, read_code_cohort, read_cohort
     from ranker.cohorts.output import REPORT, check_folder
 
@@ -95,8 +97,7 @@ def cluster(
     )
     clustering.write(output)
     metrics = clustering.metrics
-    for warning in clustering.warnings:
-        say(f"Warning: {warning}")
+    warn(clustering.warnings)
     typer.echo(
         "Patients: {patients:,}. Clusters: {clusters:,}. Silhouette: {silhouette:.2f}.".format(**metrics)
     )

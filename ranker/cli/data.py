@@ -9,6 +9,7 @@ import typer
 
 from features.errors import InputError
 from ranker.cli import frequencies
+from ranker.cli.messages import say, warn
 
 if TYPE_CHECKING:
     from features.data import Kind
@@ -163,7 +164,7 @@ def remove(
             typer.confirm(f"Remove all {chosen}?", abort=True, err=True)
         for file in remove_files(chosen, release=release, name=name):
             typer.echo(f"Removed {file.name} {file.release}".strip())
-    typer.echo("Models that were made from it still hold it. Refresh or train them again.", err=True)
+    say("Models that were made from it still hold it. Refresh or train them again.")
 
 
 def _kind(name: str) -> "Kind":
@@ -209,10 +210,9 @@ def _show(receipts: Sequence["Receipt"]) -> list["Receipt"]:
     if rows:
         typer.echo(aligned([["", "source", "release", "records", "file"], *rows], "<<<><"))
     for receipt in receipts:
-        for warning in receipt.warnings:
-            typer.echo(f"Warning: {warning}", err=True)
+        warn(receipt.warnings)
     if any(receipt.action in (Action.TAKEN, Action.REPLACED) for receipt in receipts):
-        typer.echo(NEXT_STEP, err=True)
+        say(NEXT_STEP)
     return [receipt for receipt in receipts if receipt.action == Action.REFUSED]
 
 

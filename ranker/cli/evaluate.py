@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from ranker.cli.messages import say, warn_counted
+from ranker.cli.options import ModelName
 from ranker.cli.progress import with_progress
 
 commands = typer.Typer()
@@ -15,9 +17,7 @@ def evaluate(
     cases: Annotated[
         list[Path], typer.Argument(metavar="CASES...", help="Solved cases: files, folders or zips.")
     ],
-    model: Annotated[
-        str | None, typer.Option(metavar="M", help="A folder, or an MLflow run, version or alias.")
-    ] = None,
+    model: ModelName = None,
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the tables, plots and each case's ranks here.")
     ] = None,
@@ -27,13 +27,23 @@ def evaluate(
     from features.read_library import solved_in
     from ranker.api import Ranker
     from ranker.evaluation import evaluate_cases
-    from training.report import measure, summary, write_report
+    from training.report import check_report_folder, measure, summary, write_report
 
-    outcomes = evaluate_cases(
-        Ranker.load(model), solved_in(cases), subscores=subscores, progress=with_progress
-    )
+    if output:
+        check_report_folder(output)
+    warnings: list[str] = []
+    try:
+        outcomes = evaluate_cases(
+            Ranker.load(model),
+            solved_in(cases),
+            subscores=subscores,
+            progress=with_progress,
+            warnings=warnings,
+        )
+    finally:
+        warn_counted(warnings)
     report = measure(outcomes, 0)
     typer.echo(summary(report))
     if output:
         write_report(report, output)
-        typer.echo(f"Wrote the report to {output}", err=True)
+        say(f"Wrote the report to {output}")

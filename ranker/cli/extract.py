@@ -1,7 +1,6 @@
 """`ranker extract`: the findings in clinical notes."""
 
 import json
-import sys
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ranker.cli.workers import Jobs, Scheduler
+from features.layout import aligned
+from features.typed_text import visible
+from ranker.cli.messages import say
+from ranker.cli.options import Jobs, ModelName, Pipeline, Scheduler
 
 commands = typer.Typer()
 CHUNK = 100  # notes
@@ -29,11 +31,8 @@ def extract(
     format: Annotated[
         Format, typer.Option(help="Each line of jsonl is a case for `ranker score`.")
     ] = Format.TABLE,
-    model: Annotated[str | None, typer.Option(metavar="M", help="Use this model's HPO release.")] = None,
-    pipeline: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A spaCy model for tokens and sentences, by name or folder."),
-    ] = None,
+    model: ModelName = None,
+    pipeline: Pipeline = None,
     all_mentions: Annotated[
         bool,
         typer.Option(
@@ -65,20 +64,18 @@ def extract(
                 record = note_record(*note, ontology, any_status=all_mentions)
                 print(json.dumps(record) if format is Format.JSONL else _table(record))
     if broken:
-        print(f"Notes that could not be read: {len(broken)}", *broken, sep="\n  ", file=sys.stderr)
+        say(f"Notes that could not be read: {len(broken)}")
+        for note in broken:
+            say(f"  {note}")
         raise typer.Exit(1)
 
 
 def _table(record: dict[str, Any]) -> str:
     fields = ("start", "end", "term", "label", "status", "cue", "text")
     rows = [fields, *([_one_line(mention[field]) for field in fields] for mention in record["mentions"])]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join(
-        [_one_line(record["id"]), *(lines if record["mentions"] else ["No finding was recognised."]), ""]
-    )
+    table = aligned(rows, "<") if record["mentions"] else "No finding was recognised."
+    return f"{_one_line(record['id'])}\n{table}\n"
 
 
 def _one_line(value: object) -> str:
-    """Keep a note's line breaks and control codes out of the terminal."""
-    return " ".join("".join(c if c.isprintable() else " " for c in str(value)).split())
+    return " ".join(visible(str(value)).split())

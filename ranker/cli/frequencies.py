@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from features.errors import InputError
+from ranker.cli.messages import say
+from ranker.cli.options import ModelName
 
 if TYPE_CHECKING:
     from features.readers.record_frequencies import Count
@@ -23,7 +25,7 @@ def frequencies(
         typer.Argument(metavar="[COHORT]", help="Your cases, the diagnosed ones with a `disease`."),
     ] = None,
     fewest: Annotated[int, typer.Option(min=1, metavar="N", help="Leave out counts of fewer patients.")] = 5,
-    model: Annotated[str | None, typer.Option(metavar="M", help="The model whose ontology to use.")] = None,
+    model: ModelName = None,
     oard: Annotated[bool, typer.Option("--oard", help="Download OARD's counts, in place of COHORT.")] = False,
     address: Annotated[str, typer.Option(metavar="URL", help="OARD's API.")] = OARD_ADDRESS,
     dataset: Annotated[int, typer.Option(min=1, metavar="N", help="OARD's data set.")] = 2,
@@ -34,7 +36,7 @@ def frequencies(
         raise InputError("Give either a cohort of your own, or --oard.")
 
     from features.readers.record_frequencies import EVERYONE, table_lines
-    from ranker.cli.results import check_output, destination, say
+    from ranker.cli.results import check_output, destination
 
     check_output(output, inputs=[str(cohort)] if cohort else [])
     counts = _counted(cohort, fewest, model) if cohort else _downloaded(address, dataset, timeout)

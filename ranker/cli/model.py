@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from features.errors import InputError
-from ranker.cli.workers import Jobs, Scheduler
+from ranker.cli.messages import HOLDS_PATIENTS, say, warn, warn_counted
+from ranker.cli.options import Jobs, ModelName, Scheduler
 
 if TYPE_CHECKING:
     from features.case import Case
@@ -17,9 +18,6 @@ if TYPE_CHECKING:
     from training.model import Model
 
 commands = typer.Typer(help="List, refresh, promote and compare models.", no_args_is_help=True)
-
-MODEL_HELP = "A folder, an MLflow run, version or alias, or built-in."
-ModelOption = Annotated[str | None, typer.Option(metavar="M", help=f"{MODEL_HELP} Else the one in use.")]
 
 
 class Format(StrEnum):
@@ -36,7 +34,7 @@ def list_() -> None:
 
     rows, warnings = model_rows()
     typer.echo(aligned(rows, "<"))
-    _warn(warnings)
+    warn(warnings)
 
 
 @commands.command()
@@ -74,17 +72,17 @@ def promote(
         if table := trial.table():
             typer.echo(table)
         if (objection := trial.objection()) and not force:
-            typer.echo(f"Not promoted. {objection} --force promotes it all the same.", err=True)
+            say(f"Not promoted. {objection} --force promotes it all the same.")
             raise typer.Exit(1)
         evidence = "forced, " * bool(objection) + trial.evidence()
     version, warnings = promotion.promote(candidate.model.folder, replacing=replacing, evidence=evidence)
     typer.echo(f"Model {id} is promoted, as version {version} in MLflow. `ranker model undo` goes back.")
-    _warn(warnings)
+    warn(warnings)
 
 
 @commands.command()
 def refresh(
-    model: ModelOption = None,
+    model: ModelName = None,
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The new model's folder. Else one in ranker's home.")
     ] = None,
@@ -101,16 +99,14 @@ def refresh(
     save_model(contents, manifest, folder)
     typer.echo(folder)
     if manifest.holds_patient_data:
-        typer.echo(
-            "This model holds your patients' cases. `ranker model export` makes one to share.", err=True
-        )
-    typer.echo(f"To use it: ranker model promote {folder} --cases HELD_OUT", err=True)
+        say(HOLDS_PATIENTS)
+    say(f"To use it: ranker model promote {folder} --cases HELD_OUT")
 
 
 @commands.command()
 def export(
     output: Annotated[Path, typer.Option(metavar="DIR", help="The folder to share.")],
-    model: ModelOption = None,
+    model: ModelName = None,
 ) -> None:
     """Make a model that holds no individual case, from a model's forest and the imported knowledge.
 
@@ -130,7 +126,7 @@ def undo() -> None:
 
     folder, warnings = promotion.undo()
     typer.echo(f"Model {folder.name} is in use again." if folder else "The built-in model is in use again.")
-    _warn(warnings)
+    warn(warnings)
 
 
 @commands.command()
@@ -139,10 +135,10 @@ def diff(
     old: Annotated[
         str | None,
         typer.Option(
-            metavar="M", help=f"{MODEL_HELP} Else the one in use, or without --new the one before it."
+            metavar="M", help="The older model. Else the one in use, or without --new the one before it."
         ),
     ] = None,
-    new: Annotated[str | None, typer.Option(metavar="M", help="Likewise. Else the one in use.")] = None,
+    new: Annotated[str | None, typer.Option(metavar="M", help="The newer. Else the one in use.")] = None,
     genes: Annotated[
         str | None, typer.Option(metavar="FILE", help="Candidates, as for `ranker score`.")
     ] = None,
@@ -155,7 +151,6 @@ def diff(
     from features.case import BrokenCase
     from features.parallel import Workers
     from features.readers.cases import read_cases
-    from ranker.cli.results import say
     from ranker.formats.records import to_json
     from ranker.formats.rises import RISE_HEADER, rise_rows, rise_table
     from ranker.models import BUILT_IN, load_model
@@ -167,7 +162,7 @@ def diff(
     if before.manifest.id == after.manifest.id:
         raise InputError(f"Both models are {after.manifest.id}. Name two with --old and --new.")
     stream = read_cases(cases, answers=False)
-    stream = with_genes(stream, genes, None, say) if genes else stream
+    stream = stream if genes is None else with_genes(stream, genes, None, say)
     write = {
         Format.TABLE: rise_table,
         Format.TSV: rise_rows,
@@ -181,8 +176,7 @@ def diff(
             say(f"Error: {result}")
             failed += 1
             continue
-        for entry in result.unresolved:
-            say(f"Warning: case {result.case}: {entry}")
+        warn(f"case {result.case}: {entry}" for entry in result.unresolved)
         typer.echo(header + write(result), nl=False)
         header, done, risen = "", done + 1, risen + bool(result.rises)
     models = [f"{model.manifest.id} (HPO {model.knowledge.ontology.release})" for model in (before, after)]
@@ -209,9 +203,10 @@ def _with_library(
         ):
             raise InputError(f"{output} holds a model that this would replace. Give --output another folder.")
     library = local_library(workers=Workers(jobs, scheduler))
-    _warn([f"Left out for {reason}: {count}" for reason, count in library.left_out.items()])
+    warn([f"Left out for {reason}: {count}" for reason, count in library.left_out.items()])
+    warn_counted(library.warnings)
     if lost := sorted(model.manifest.releases.keys() - library.releases.keys()):
-        _warn([f"The new model lacks {', '.join(lost)}, which the old had. Run `ranker data update`."])
+        warn([f"The new model lacks {', '.join(lost)}, which the old had. Run `ranker data update`."])
     return model, library
 
 
@@ -223,11 +218,6 @@ def _solved_cases(paths: Sequence[Path] | None) -> Iterator["Case"]:
     for path in paths or [file.path for file in DataFolder.open().files(Kind.LAB_CASES)]:
         for case in read_cases(path):
             if isinstance(case, BrokenCase):
-                _warn([f"Left out {case}"])
+                warn([f"Left out {case}"])
             else:
                 yield case
-
-
-def _warn(warnings: Sequence[str]) -> None:
-    for warning in warnings:
-        typer.echo(f"Warning: {warning}", err=True)

@@ -12,18 +12,13 @@ from typing import TextIO
 from features.case import BrokenCase
 from features.errors import InputError
 from features.ledger import Entry, Fate, quoted
-from features.typed_text import visible
 from ranker.batch import Scored
+from ranker.cli.messages import REMARKS_SHOWN, say
 from ranker.formats.table import stamp_line
 from ranker.result import Stamp
 
-REMARKS_SHOWN = 30
 BROKEN_NAMED = 10  # in the summary; each has had a line of its own
 REMEMBERED = 200_000  # remarks and ids, so that memory stays flat
-
-
-def say(message: str) -> None:
-    print(visible(message), file=sys.stderr)
 
 
 def check_output(output: Path | None, inputs: Iterable[str | None]) -> None:

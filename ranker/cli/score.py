@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from features.errors import InputError
-from ranker.cli.workers import Jobs, Scheduler
+from ranker.cli.messages import say
+from ranker.cli.options import Jobs, ModelName, OutputFile, Pipeline, Scheduler
 
 commands = typer.Typer()
 
@@ -46,13 +47,7 @@ def score(
         list[str] | None, typer.Option(metavar="TERMS", help="Findings known to be absent, with --hpo.")
     ] = None,
     sample: Annotated[str | None, typer.Option(metavar="NAME", help="The patient's column in a VCF.")] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            metavar="M",
-            help="A folder, or an MLflow run, version or alias. Else the promoted model, else the built-in.",
-        ),
-    ] = None,
+    model: ModelName = None,
     method: Annotated[
         str | None, typer.Option(metavar="NAME", help="Rank by one subscore alone, such as resnik.")
     ] = None,
@@ -85,12 +80,8 @@ def score(
     format: Annotated[
         Format | None, typer.Option(case_sensitive=False, help="Else from --output's suffix, else table.")
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Write here, not to standard output.")
-    ] = None,
-    pipeline: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A spaCy model that splits notes into sentences.")
-    ] = None,
+    output: OutputFile = None,
+    pipeline: Pipeline = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
 ) -> None:
@@ -115,7 +106,7 @@ def score(
     from features.readers.cases import case_from_mapping, read_cases
     from ranker.api import Ranker
     from ranker.batch import Job, score_cases
-    from ranker.cli.results import check_output, say, write_results
+    from ranker.cli.results import check_output, write_results
     from ranker.shared_genes import with_genes
     from training.calibration import DIAGNOSTIC_YIELD
 

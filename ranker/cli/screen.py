@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from features.errors import InputError
+from ranker.cli.messages import say, warn
+from ranker.cli.options import ModelName, Seed
 
 commands = typer.Typer()
 
@@ -49,10 +51,8 @@ def screen(
     dated_findings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A table of case, hpo and date, if CASES is not one.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="M", help="The model whose ontology and embeddings to use.")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N")] = 0,
+    model: ModelName = None,
+    seed: Seed = 0,
 ) -> None:
     """From a few diagnosed patients and many controls, find who else should be tested.
 
@@ -60,7 +60,6 @@ def screen(
     """
     from ranker import Ranker
     from ranker.cli.progress import with_progress
-    from ranker.cli.results import say
     from ranker.cohorts import Screen, Screening, apply_screen, read_cohort, screen_cohort
     from ranker.cohorts.output import REPORT, check_folder
 
@@ -86,8 +85,7 @@ def screen(
             progress=with_progress,
         )
     result.write(output)
-    for warning in result.warnings:
-        say(f"Warning: {warning}")
+    warn(result.warnings)
     typer.echo(f"To consider for testing: {len(result.to_test):,} of {len(cohort):,} patients.")
     say(f"Wrote {output / 'patients.tsv'} and {output / REPORT}")
     if isinstance(result, Screening):

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ranker.cli.messages import say
+from ranker.cli.options import Pipeline
+
 commands = typer.Typer()
 
 MOST_WORKERS = 4
@@ -36,7 +39,7 @@ def serve(
     model: Annotated[
         str | None, typer.Option(help="Serve this model alone. Without it, each promotion is taken up.")
     ] = None,
-    pipeline: Annotated[str | None, typer.Option(help="A spaCy model that splits notes.")] = None,
+    pipeline: Pipeline = None,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes that score single cases. Else one a core, up to 4.")
     ] = None,
@@ -85,8 +88,8 @@ def serve(
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if not is_loopback(host) and not certificate:
-        typer.echo("Warning: without --certificate, patient data crosses the network unencrypted.", err=True)
+        say("Warning: without --certificate, patient data crosses the network unencrypted.")
     name = f"[{host}]" if ":" in host else host
     address = f"http{'s' * bool(certificate)}://{name}:{listener.getsockname()[1]}"
-    typer.echo(f"Serving {address}/ and the API's reference at {address}/docs. Ctrl+C stops it.", err=True)
+    say(f"Serving {address}/ and the API's reference at {address}/docs. Ctrl+C stops it.")
     uvicorn.Server(config).run([listener])

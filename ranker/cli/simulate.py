@@ -1,9 +1,11 @@
 """`ranker simulate`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ranker.cli.messages import say
+from ranker.cli.options import ModelName, OutputFile, Seed
 
 commands = typer.Typer()
 
@@ -29,19 +31,15 @@ def simulate(
     cohort: Annotated[
         str, typer.Option(metavar="NAME", help="Names the batch and starts each id.")
     ] = "simulated",
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same patients.")] = 0,
-    model: Annotated[
-        str | None, typer.Option(metavar="M", help="The model whose annotations to draw from.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Write here, not to standard output.")
-    ] = None,
+    seed: Seed = 0,
+    model: ModelName = None,
+    output: OutputFile = None,
 ) -> None:
     """Make up solved cases from HPO's frequencies, as JSON Lines.
 
     Example: ranker simulate --disease OMIM:154700 --patients 5 --noise 0.5 --imprecision 0.5
     """
-    from ranker.cli.results import check_output, destination, say
+    from ranker.cli.results import check_output, destination
     from ranker.formats.cases import case_line
     from ranker.models import load_model
     from ranker.simulated_cohort import named_diseases, simulated_cohort, well_annotated

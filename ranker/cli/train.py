@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from ranker.cli.messages import HOLDS_PATIENTS, say, warn_counted
+from ranker.cli.options import Jobs, Scheduler, Seed
 from ranker.cli.progress import with_progress
-from ranker.cli.workers import Jobs, Scheduler
 
 commands = typer.Typer()
 
@@ -46,7 +47,7 @@ def train(
             metavar="SOURCE", help="Leave out g2p, cases, literature or assertions, to see what it adds."
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N")] = 0,
+    seed: Seed = 0,
     jobs: Jobs = -1,
     scheduler: Scheduler = None,
     send_patient_data: Annotated[
@@ -61,7 +62,9 @@ def train(
     from features.dates import month_number
     from features.home import data_home
     from features.parallel import Workers
-    from ranker.libraries import local_library, read_papers
+    from features.progress import stage
+    from features.readers.papers import read_papers
+    from ranker.libraries import local_library
     from training.model import check_output, save_model
     from training.recipes import recipe_named
     from training.report import measure, summary
@@ -75,20 +78,21 @@ def train(
     folder = output or data_home() / "models" / name
     check_output(folder)
 
-    reading = (local_library(cases or (), history=month is not None, workers=workers) for _ in range(1))
-    (library,) = with_progress(reading, "Reading the data", 1)
+    with stage(with_progress, "Reading the data"):
+        library = local_library(cases or (), history=month is not None, workers=workers)
+    warn_counted(library.warnings)
     library = (library.without_papers(papers) if papers else library).without_sources(without or ())
     for reason, count in library.left_out.items():
-        typer.echo(f"Left out for {reason}: {count}", err=True)
+        say(f"Left out for {reason}: {count}")
     training = Training(library, chosen, seed, workers, with_progress)
     if training.is_simulated:
-        typer.echo(SIMULATED, err=True)
+        say(SIMULATED)
     trained = training.run(name, month)
     model = save_model(trained.contents, trained.manifest, folder)
     assert trained.outcomes is not None
     report = measure(trained.outcomes, seed)
     typer.echo(summary(report))
-    typer.echo(f"Saved the model, refitted on every case, in {folder}", err=True)
+    say(f"Saved the model, refitted on every case, in {folder}")
 
     manifest = model.manifest
     parameters = {
@@ -114,12 +118,8 @@ def train(
         model_holds_patients=manifest.holds_patient_data,
         send_patient_data=send_patient_data,
     )
-    typer.echo(
-        f"Logged run {run.id}: `mlflow ui` shows it. To use it: ranker model promote {folder}", err=True
-    )
+    say(f"Logged run {run.id}: `mlflow ui` shows it. To use it: ranker model promote {folder}")
     for withheld in run.withheld:
-        typer.echo(f"Kept from the remote server: {withheld}. --send-patient-data sends it.", err=True)
+        say(f"Kept from the remote server: {withheld}. --send-patient-data sends it.")
     if manifest.holds_patient_data:
-        typer.echo(
-            "This model holds your patients' cases. `ranker model export` makes one to share.", err=True
-        )
+        say(HOLDS_PATIENTS)

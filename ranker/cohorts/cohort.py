@@ -15,11 +15,11 @@ from features.case import BrokenCase, Case, Patient
 from features.errors import InputError
 from features.knowledge import Knowledge
 from features.ledger import Fate, quoted
+from features.progress import Progress, quietly
 from features.readers.cases import case_from_mapping, read_cases
 from features.readers.code_counts import PREFIXED, hierarchy_parents, plain_code, read_code_counts
 from features.readers.cutoffs import findings_before, read_cutoffs
 from ranker.api import Ranker
-from ranker.cohorts.progress import Progress, quietly
 from ranker.cohorts.vocabulary import Vocabulary
 
 Cases = str | Path | Iterable[Case | Mapping[str, Any]]

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from features.durable import flush, read_record
+from features.durable import check_writable, flush, read_record
 from features.errors import InputError
+from features.typed_text import cell
 from ranker import __version__
 from ranker.cohorts.cohort import Cohort, Remark
-from ranker.formats.tsv import cell
 from ranker.report.shell import templates
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ GREY = "#c4ccd4"
 
 def check_folder(folder: Path, kind: str) -> None:
     """Refuse to replace any file but an earlier result of the same kind."""
-    if any(path.is_file() for path in (folder, *folder.parents)):
-        raise InputError(f"Cannot write in {folder}, as a file is in the way. Name a folder for the results.")
+    check_writable(folder)
     try:
         earlier = read_record(folder / METRICS, FORMAT) or {}
     except InputError:

@@ -1,7 +1,6 @@
 """A reanalysis as text."""
 
-from features.typed_text import visible
-from ranker.formats.tsv import cell
+from features.typed_text import cell, visible
 from ranker.reanalysis import News, Reanalysis, Rise
 
 RISE_HEADER = "case\tgene\told_rank\tnew_rank\tnewly_known\treason\n"

@@ -1,8 +1,6 @@
 """Results as tab-separated rows under one header line."""
 
-from functools import lru_cache
-
-from features.typed_text import visible
+from features.typed_text import cell
 from ranker.result import Result
 
 GENE_COLUMNS = (
@@ -11,15 +9,6 @@ GENE_COLUMNS = (
 )
 DISEASE_COLUMNS = ("case", "rank", "disease", "disease_name", "score", "gene", "other_ids")
 STAMP_COLUMNS = ("version", "model_id", "hpo_release")
-
-
-@lru_cache(maxsize=2**15)
-def cell(text: str) -> str:
-    """Keep text in one cell, and keep a spreadsheet from running it as a formula."""
-    text = visible(text)
-    if text.lstrip().startswith(("=", "+", "-", "@")):
-        text = f"'{text}"
-    return '"{}"'.format(text.replace('"', '""')) if '"' in text else text
 
 
 def tsv_header(result: Result) -> str:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from features import limits
 from features.case import Case
 from features.errors import InputError
-from features.findings import age_in_years, resolve_findings
+from features.findings import resolve_findings
 from features.ledger import Fate, refuse_unresolved
 from features.ontology import Ontology, Stanza
 from features.readers.icd10 import read_icd10_map
@@ -157,10 +157,6 @@ def test_any_text_is_read_without_a_crash(hpo, pieces):
 def test_too_many_terms_are_refused(hpo, terms):
     with pytest.raises(InputError, match="limit"):
         resolve(hpo, *terms)
-
-
-def test_age_is_counted_in_years():
-    assert [age_in_years(age) for age in ("P6Y6M", "P0D", "")] == [6.5, 0, None]
 
 
 @pytest.mark.parametrize("query", ["arachno", "spider fing", "fing spider", "arachnodactily", "HP:1166"])

@@ -12,7 +12,7 @@ from tests import toy
 from training.calibration import Calibration
 from training.evaluation import has_seen
 from training.examples import examples_of
-from training.model import open_model, save_model
+from training.model import Seen, check_output, open_model, save_model
 from training.recipes import RECIPES
 from training.sittings import Sitting, folds
 from training.train import Training
@@ -121,6 +121,18 @@ def test_a_model_is_never_saved_over_other_files(trained, tmp_path):
     (tmp_path / "results.tsv").touch()
     with pytest.raises(InputError, match="is not a model"):
         save_model(trained.contents, trained.manifest, tmp_path)
+
+
+def test_an_output_below_a_file_is_refused_before_training(tmp_path):
+    (tmp_path / "results.tsv").touch()
+    with pytest.raises(InputError, match="a file is in the way"):
+        check_output(tmp_path / "results.tsv" / "model")
+
+
+def test_the_cases_behind_inherited_weights_count_as_seen():
+    seen = Seen.of(replace(LIBRARY, inherited_cases=(np.array([7]), np.array([30_000_000]))))
+    assert set(seen.fingerprints) == {7, *(case.fingerprint for case in CASES)}
+    assert seen.papers.tolist() == [30_000_000]
 
 
 @pytest.mark.parametrize(("evidence", "none"), [(1, 0.6), (6, 0.2)])

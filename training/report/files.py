@@ -1,14 +1,21 @@
 """The report as a folder. Only cases.tsv has a row a patient; the rest are aggregates."""
 
-import csv
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from features.durable import check_writable
+from features.errors import InputError
+from features.typed_text import cell
 from training.report.figures import AT, CUTOFFS, HEADLINES, Report
 from training.report.summary import summary
 
-PATIENT_ROWS = "cases.tsv"
+SUMMARY, PATIENT_ROWS = "summary.txt", "cases.tsv"
+# How each table starts, which tells it from a user's file of that name.
+OPENINGS = {
+    **dict.fromkeys(("methods.tsv", "recall.tsv", "groups.tsv"), b"protocol\tmethod\t"),
+    PATIENT_ROWS: b"case\tcohort\tpaper_or_family\t",
+}
 METHOD_FIGURES = (
     "cases", "median_rank", "mean_rank", "model_wins", "model_ties", "model_losses",
     "best_alone", "best_tied",
@@ -16,33 +23,41 @@ METHOD_FIGURES = (
 Row = dict[str, Any]
 
 
+def check_report_folder(folder: Path) -> None:
+    """Refuse to replace any file but an earlier report's."""
+    check_writable(folder)
+    earlier = {name for name in (SUMMARY, *OPENINGS) if (folder / name).exists()}
+    ours = {name for name in earlier - {SUMMARY} if (folder / name).read_bytes().startswith(OPENINGS[name])}
+    if foreign := earlier - (ours and ours | {SUMMARY}):
+        raise InputError(f"{folder / min(foreign)} exists and would be lost. Give another folder.")
+
+
 def write_report(report: Report, folder: Path) -> None:
     from training.report.plots import draw_plots
 
+    check_report_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "summary.txt").write_text(summary(report), encoding="utf-8")
-    write_table(folder / "methods.tsv", _methods(report))
-    write_table(folder / "recall.tsv", _curves(report))
-    write_table(folder / "groups.tsv", _groups(report))
+    (folder / SUMMARY).write_text(summary(report), encoding="utf-8")
+    _write_table(folder / "methods.tsv", _methods(report))
+    _write_table(folder / "recall.tsv", _curves(report))
+    _write_table(folder / "groups.tsv", _groups(report))
     (folder / PATIENT_ROWS).touch(mode=0o600)
-    write_table(folder / PATIENT_ROWS, _cases(report))
+    _write_table(folder / PATIENT_ROWS, _cases(report))
     draw_plots(report, folder)
 
 
-def write_table(path: Path, rows: Iterable[Row]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+def _write_table(path: Path, rows: Iterable[Row]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as table:
         for number, row in enumerate(rows):
             if not number:
-                writer.writerow(row)
-            writer.writerow(map(_cell, row.values()))
+                table.write("\t".join(row) + "\n")
+            table.write("\t".join(map(_cell, row.values())) + "\n")
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any) -> str:
     if isinstance(value, float):
         return "" if value != value else f"{value:.6g}"
-    # A spreadsheet would run such a name as a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+    return cell(value) if isinstance(value, str) else str(value)
 
 
 def _headlines(recall: Any) -> Row:

@@ -11,6 +11,7 @@ from features import limits
 from features.arrays import Array
 from features.errors import InputError
 from features.ledger import quoted
+from features.progress import Progress, quietly, stage
 from features.readers.outside_variables import Variables, read_outside_variables
 from ranker.cohorts.clustering.distances import BLEND, CONTRASTIVE, FOR_CODES, distance_matrix, twin_numbers
 from ranker.cohorts.clustering.enrichment import Enrichment, enriched_terms, enriched_variables
@@ -20,7 +21,6 @@ from ranker.cohorts.clustering.partitions import HIERARCHICAL, K_MEANS, SPECTRAL
 from ranker.cohorts.clustering.quality import agreement, permanova, sample, silhouettes
 from ranker.cohorts.clustering.refinement import refined
 from ranker.cohorts.cohort import Cases, Cohort, numbered, read_cohort
-from ranker.cohorts.progress import Progress, quietly, stage
 
 MARKOV = "markov"
 METHODS = (K_MEANS, HIERARCHICAL, MARKOV)

@@ -12,12 +12,12 @@ from features.case import Patient
 from features.comparison import Comparison
 from features.errors import InputError
 from features.ledger import quoted
+from features.progress import Progress, quietly
 from features.similarity import Measure
 from features.source import HPOA
 from features.subscores.phenoss import phenoss
 from features.subscores.word2vec import unit
 from ranker.cohorts.cohort import Cohort, numbered
-from ranker.cohorts.progress import Progress, quietly
 
 BLEND, CONTRASTIVE, FOR_CODES = "blend", "contrastive", "cosine-wu-palmer"
 RANKER_WEIGHT = 0.06  # its correlations spread far wider than the cosines of rare terms

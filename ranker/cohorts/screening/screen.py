@@ -11,9 +11,9 @@ from features.arrays import Array
 from features.candidates import resolve_candidates
 from features.errors import InputError
 from features.ledger import quoted
+from features.progress import Progress, quietly, stage
 from features.readers.term_vectors import read_term_vectors
 from ranker.cohorts.cohort import CHANGED, Cases, Cohort, Remark, read_cohort
-from ranker.cohorts.progress import Progress, quietly, stage
 from ranker.cohorts.screening import representations as represent
 from ranker.cohorts.screening.classifiers import CLASSIFIERS
 from ranker.cohorts.screening.fitting import COMMON, Sample, fit, is_candidate

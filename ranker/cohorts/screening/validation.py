@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from features.arrays import Array, Rows
+from features.progress import Progress
 from ranker.cohorts.cohort import Cohort
-from ranker.cohorts.progress import Progress
 from ranker.cohorts.screening import representations as represent
 from ranker.cohorts.screening.fitting import Sample, Scorer, fit, threshold_of
 from ranker.cohorts.screening.splits import deal

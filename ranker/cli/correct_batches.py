@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from features.errors import InputError
+from ranker.cli.messages import say
+from ranker.cli.options import ModelName, OutputFile
 
 commands = typer.Typer()
 
@@ -16,10 +18,8 @@ def correct_batches(
         list[Path],
         typer.Argument(metavar="CASES...", help="A case's batch is its `cohort`, or else its file."),
     ],
-    model: Annotated[str | None, typer.Option(metavar="M", help="The model whose ontology to use.")] = None,
-    output: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Write here, not to standard output.")
-    ] = None,
+    model: ModelName = None,
+    output: OutputFile = None,
 ) -> None:
     """Even out batches of cases that were described more or less precisely.
 
@@ -31,7 +31,7 @@ def correct_batches(
     from features.layout import aligned
     from ranker.api import Ranker
     from ranker.cli.patients import read_patients
-    from ranker.cli.results import check_output, destination, say
+    from ranker.cli.results import check_output, destination
     from ranker.formats.cases import case_line
 
     check_output(output, inputs=map(str, cases))

@@ -1,0 +1,25 @@
+from features.readers.cases import read_cases
+from ranker.api import Ranker
+from ranker.libraries import local_library
+from ranker.trial import try_candidate
+from tests import invented
+
+
+def as_note(case):
+    names = [f"Finding {int(term[3:]) - 9_100_000}" for term in case["hpo"]]
+    return {"id": f"{case['id']} again", "text": ". ".join(names), "gene": case["gene"]}
+
+
+def test_cases_given_for_one_run_are_read_with_their_notes_and_their_faults_are_named(place):
+    [case] = invented.solved_cases(1, "noted")
+    given = invented.json_lines([as_note(case) | {"hpo": ["HP:9999999"]}])
+    library = local_library([invented.write(place, {"more.jsonl": given}) / "more.jsonl"])
+    [solved] = [solved for solved in library.cases if solved.case.text]
+    assert [*map(library.ontology.id, solved.patient.observed)] == case["hpo"]
+    assert "'HP:9999999' unknown" in "".join(library.warnings)
+
+
+def test_a_trial_knows_a_seen_case_by_its_note(place):
+    invented.write(place, {"notes.jsonl": invented.json_lines(map(as_note, invented.solved_cases(12)))})
+    trial = try_candidate(Ranker.load("new"), Ranker.load("old"), read_cases("notes.jsonl"))
+    assert trial.left_out == {"a model has seen them": 12}
