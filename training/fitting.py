@@ -1,5 +1,6 @@
 """Fit a combiner. Its weights and its calibration are set on cases that the trees did not see."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from training.sittings import balanced, origins
 
 PARTS = 4
 LISTS_A_CASE = 5
+CLINIC_CASES = 50  # enough to tell how often a clinic's shortlists hold
 CAUTION = 20  # cases' worth of pull towards the plain posterior, which matters only when there are few
 
 
@@ -80,19 +82,35 @@ def _calibrate(
     chances = np.where(own_list, 1, (USUAL_LIST - 1) / among.sum(axis=1, keepdims=True).clip(USUAL_LIST))
     lists = np.random.default_rng(seed).poisson(np.tile(among * chances, (LISTS_A_CASE, 1))).astype(float)
     lists[:, 0] = 1
+    cohorts = np.array([example.solved.case.cohort for example in examples])
+    sizes = Counter(cohorts[referred].tolist())
+    clinics = np.array(
+        [np.ones_like(referred), *(cohorts == name for name in sizes if sizes[name] >= CLINIC_CASES)]
+    )
     for_list = _scale(
-        np.tile(scores, (LISTS_A_CASE, 1)), lists, np.tile(weights, LISTS_A_CASE) / LISTS_A_CASE
+        np.tile(scores, (LISTS_A_CASE, 1)),
+        lists,
+        np.tile(weights, LISTS_A_CASE) / LISTS_A_CASE,
+        np.tile(clinics, LISTS_A_CASE),
     )
     genome_wide = weights * ~own_list[:, 0]
-    return Calibration(for_list, _scale(scores, stands_for, genome_wide) if genome_wide.any() else for_list)
+    return Calibration(
+        for_list, _scale(scores, stands_for, genome_wide, clinics) if genome_wide.any() else for_list
+    )
 
 
-def _scale(scores: Array, counts: Array, weights: Array) -> Scale:
+def _scale(scores: Array, counts: Array, weights: Array, clinics: Array) -> Scale:
+    """Clinics differ, and a new one may be like any of them. So the shortlist must hold in each."""
     (slope,) = _best_mix([scores], counts, weights, (1,)).clip(0.05)
     ahead = (_shares(slope * scores, counts) * (scores > scores[:, :1])).sum(axis=1)
     # The pull is towards what well-calibrated probabilities would give.
     ahead = np.append(ahead, (np.arange(CAUTION) + 0.5) / CAUTION)
-    mass = np.quantile(ahead, COVERAGE, weights=np.append(weights, np.ones(CAUTION)), method="inverted_cdf")
+    mass = max(
+        np.quantile(
+            ahead, COVERAGE, weights=np.append(weights * own, np.ones(CAUTION)), method="inverted_cdf"
+        )
+        for own in clinics
+    )
     return Scale(float(slope), float(mass) + 1e-9)
 
 
