@@ -113,6 +113,9 @@ def paper_of(reference: str, case_id: str) -> str:
         reference = in_id[0]
     if not reference:
         return ""
+    # A spreadsheet's exponent form is a PMID only if no digit was rounded away.
+    if (number := re.fullmatch(r"(\d)\.(\d+)[eE]\+?0?(\d)", reference)) and len(number[2]) == int(number[3]):
+        reference = number[1] + number[2]
     pmid = pmid_number(reference) or pmid_number(";".join(references_in(reference)))
     return f"PMID:{pmid}" if pmid else reference
 

@@ -30,6 +30,9 @@ def check_output(output: Path | None, inputs: Iterable[str | None]) -> None:
         name and os.path.realpath(name) == os.path.realpath(output) for name in inputs
     ):
         raise InputError(f"{output} is an input. Give --output another name.")
+    folders = (Path(name).resolve() for name in inputs if name and os.path.isdir(name))  # noqa: PTH112
+    if output.is_file() and any(folder in output.resolve().parents for folder in folders):
+        raise InputError(f"{output} is in the folder of cases, and may be one. Write outside that folder.")
 
 
 def write_results(

@@ -52,6 +52,8 @@ def test_what_is_not_a_pmid_is_refused(tmp_path, text, message):
         read_papers(tmp_path / "papers.txt")
 
 
-@pytest.mark.parametrize("paper", [30123456.0, "30,123,456", "https://pubmed.ncbi.nlm.nih.gov/30123456/"])
+@pytest.mark.parametrize(
+    "paper", [30123456.0, "3.0123456E+07", "30,123,456", "https://pubmed.ncbi.nlm.nih.gov/30123456/"]
+)
 def test_a_case_keeps_its_paper_as_a_spreadsheet_writes_it(paper):
     assert case_from_mapping({"hpo": ["HP:0001250"], "paper": paper}).paper == "PMID:30123456"

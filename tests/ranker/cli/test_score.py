@@ -161,6 +161,7 @@ def test_evidence_is_written_as_text_json_and_html(score):
         ((CASE, "--method", "magic"), "resnik"),
         ((CASE, "--output", "no/folder.tsv"), "Cannot write"),
         ((CASE, "--genes", "empty.txt", "--output", "empty.txt"), "is an input"),
+        ((".", "--output", "empty.txt"), "in the folder of cases"),
         (("--hpo", "HP:0000006"), "No usable observed finding"),
     ],
 )
