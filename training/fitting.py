@@ -100,17 +100,18 @@ def _calibrate(
 
 
 def _scale(scores: Array, counts: Array, weights: Array, clinics: Array) -> Scale:
-    """Clinics differ, and a new one may be like any of them. So the shortlist must hold in each."""
+    """Clinics differ, and a new one may be like any of them. So the shortlist must hold in nine in ten."""
     (slope,) = _best_mix([scores], counts, weights, (1,)).clip(0.05)
     ahead = (_shares(slope * scores, counts) * (scores > scores[:, :1])).sum(axis=1)
     # The pull is towards what well-calibrated probabilities would give.
     ahead = np.append(ahead, (np.arange(CAUTION) + 0.5) / CAUTION)
-    mass = max(
+    masses = [
         np.quantile(
             ahead, COVERAGE, weights=np.append(weights * own, np.ones(CAUTION)), method="inverted_cdf"
         )
         for own in clinics
-    )
+    ]
+    mass = np.quantile(masses, COVERAGE)
     return Scale(float(slope), float(mass) + 1e-9)
 
 
