@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from features.arrays import Array
 from features.dates import month_of_pmid, month_text
@@ -53,6 +54,8 @@ class Training:
         """With too few solved cases to learn from, those that there are only serve as knowledge."""
         return len(np.unique(self.library.kinships)) < FEWEST_REPORTS
 
+    # Workers have one BLAS thread. With more, sums are rounded differently, and so the model would differ.
+    @threadpool_limits.wrap(limits=1, user_api="blas")
     def run(self, name: str, since: int | None = None, *, measured: bool = True) -> Trained:
         library = self.library
         cases = self._simulated() if self.is_simulated else library.cases
