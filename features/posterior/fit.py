@@ -124,14 +124,21 @@ class Fit:
         ratios += self.disease_ratios[posterior.hypotheses.items[hypotheses]]
         return np.log(ratios.T / posterior.total_weights[hypotheses])
 
+    @cached_property
+    def _source_ratios(self) -> dict[str, Array]:
+        slots, dense = len(self.posterior.hypotheses), {}
+        for source, ratios in self.posterior.source_ratios.items():
+            rows = ratios.take(self.ancestors)
+            table = np.zeros((slots, len(rows)), np.float32)
+            table[rows.items, rows.owners()] = rows.weights
+            dense[source] = table @ self.back_off.T
+        return dense
+
     def evidence(self, gene: int) -> Evidence:
         posterior, slot = self.posterior, self.posterior.slots[gene]
         best = self.best_hypotheses(np.array([gene]))
         disease = int(posterior.hypotheses.items[best[0]])
-        parts = {}
-        for source, ratios in posterior.source_ratios.items():
-            rows = ratios.take(self.ancestors)
-            parts[source] = self.back_off @ rows.reduce(np.add, rows.weights * (rows.items == slot))
+        parts = {source: ratios[slot].copy() for source, ratios in self._source_ratios.items()}
         parts[HPOA] += parts.pop(NAMES)
         parts[NOISE] = np.full(len(self.back_off), posterior.reading.noise)
         parts[RELATED] = np.maximum(0, self.gene_ratios[slot] - sum(parts.values()))
