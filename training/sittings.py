@@ -12,16 +12,13 @@ from features.dates import UNDATED, month_text
 from features.errors import InputError
 from features.knowledge import Embeddings, Knowledge
 from features.library import Library
+from features.readers.gene_statistics import CLINVAR, GNOMAD
 from features.solved_cases import SolvedCase
 from features.source import CASES, G2P, LITERATURE
 
 FOLDS = 6  # of published cases, and as many again of the others
 # The trees meet some folds without these, and so learn to do without a source.
-ABSENCES = (
-    (G2P, LITERATURE),
-    (CASES,),
-    ("pathogenic_alleles", "submissions", "alleles", "loeuf", "missense_z", "coding_length"),
-)
+ABSENCES = ((G2P, LITERATURE), (CASES,), (*CLINVAR, *GNOMAD))
 
 
 @dataclass(frozen=True)
