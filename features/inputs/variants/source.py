@@ -69,10 +69,11 @@ def checked(source: Source, name: str) -> Source:
 
 
 @contextmanager
-def open_vcf(
-    source: Source, name: str, samples: Sequence[str] | None = None, *, lazy: bool = False
-) -> Iterator[Any]:
-    """Open a cyvcf2 reader, whose genotype codes are 0, 1 and 2 for copies and 3 for no call."""
+def open_vcf(source: Source, name: str, samples: Sequence[str] | None = None) -> Iterator[Any]:
+    """Open a cyvcf2 reader, whose genotype codes are 0, 1 and 2 for copies and 3 for no call.
+
+    It is lazy: a record's samples are unpacked only when they are asked for.
+    """
     try:
         from cyvcf2.cyvcf2 import VCF, set_htslib_log_level
     except ImportError:
@@ -83,7 +84,7 @@ def open_vcf(
     set_htslib_log_level(0)
     with source.open("rb") if isinstance(source, Path) else _in_memory(source) as file:
         try:
-            reader = VCF(file.fileno(), gts012=True, lazy=lazy, samples=samples)
+            reader = VCF(file.fileno(), gts012=True, lazy=True, samples=samples)
         except Exception:  # cyvcf2 raises nothing narrower
             raise InputError(
                 f"{name} has no readable VCF header. It needs a tab-separated #CHROM line, "

@@ -10,7 +10,13 @@ from ranker.features.inputs.variants.annotation.sites import Allele, Site, Sites
 from ranker.features.inputs.variants.annotation.structural import structural_effect
 from ranker.features.inputs.variants.calls import Call, origin_of, read_call, zygosity_in
 from ranker.features.inputs.variants.kinship import Patterns, contradicted_relatives
-from ranker.features.inputs.variants.unassessed import FAILED, NO_CALL, NO_GENE, Unassessed
+from ranker.features.inputs.variants.unassessed import (
+    FAILED,
+    NO_CALL,
+    NO_GENE,
+    Unassessed,
+    absent_chromosomes,
+)
 from ranker.features.inputs.variants.variant import (
     RARE,
     Event,
@@ -143,8 +149,8 @@ class Tally:
                 kept.remove(max(kept, key=_order))
                 self.unassessed.crowded.add(gene)
 
-    def finish(self, sexes: Mapping[str, str]) -> PatientVariants:
-        """`sexes` has the sex that each sample's genotypes show, if they show one."""
+    def finish(self, sexes: Mapping[str, str], chromosomes: set[str]) -> PatientVariants:
+        """`sexes` has the sex that each sample's genotypes show, if any. The file has `chromosomes`."""
         proband, sites = self.proband, self.sites
         sex = sexes.get(proband.sample) or proband.sex
         wrong = contradicted_relatives(proband.relatives, self.patterns, sexes)
@@ -169,6 +175,7 @@ class Tally:
             )
             for gene in sorted(self.kept.keys() | self.common.keys())
         )
+        ledger += absent_chromosomes(chromosomes, len(genes))
         ledger += self.unassessed.entries(genes, bool(frequency_fields))
         counts = (self.carried, self.rare * (not unfilled), self.rare_homozygous * (not unfilled))
         return PatientVariants(

@@ -16,6 +16,9 @@ NO_CALL, NO_GENE, FAILED = (
     "the file names no gene for it",
     "the call failed a filter",
 )
+CHROMOSOMES = (*map(str, range(1, 23)), "X")
+# Set by hand. Each chromosome has about 1% of the genes or more. Where ten are expected, none is no chance.
+LEAST_SHARE, FEWEST_EXPECTED = 0.01, 10
 
 
 class Unassessed:
@@ -75,6 +78,14 @@ class Unassessed:
         if has_frequency and mitochondrial:
             why = "the file has no mitochondrial frequencies, so these genes' variants do not count as rare"
             yield _entry(", ".join(dict.fromkeys(mitochondrial)), why)
+
+
+def absent_chromosomes(met: set[str], genes: int) -> Iterator[Entry]:
+    """A file whose writer stopped at the end of a line looks whole, but lacks its last chromosomes."""
+    absent = [name for name in CHROMOSOMES if name not in met and not (name == "X" and "23" in met)]
+    if genes * len(absent) * LEAST_SHARE >= FEWEST_EXPECTED:
+        why = "not assessed, as the file has no record there. Check that it was not cut short"
+        yield _entry(f"chromosome{'s' * (len(absent) > 1)} {', '.join(absent)}", why)
 
 
 def _entry(given: str, reason: str) -> Entry:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ranker.features.inputs.gene_names import some_of
 from ranker.features.inputs.variants.annotation.common import CommonScreen
-from ranker.features.inputs.variants.annotation.sites import Sites
+from ranker.features.inputs.variants.annotation.sites import Sites, chromosome_name
 from ranker.features.inputs.variants.kinship import sex_by_genotypes
 from ranker.features.inputs.variants.pedigree import Pedigree, probands_of, relatives_of, unlinked_in_family
 from ranker.features.inputs.variants.samples import choose_sample
@@ -25,10 +24,16 @@ __all__ = ["Proband", "Vcf"]
 
 ABSENT, HETEROZYGOUS, HOMOZYGOUS, NO_CALL = range(4)  # cyvcf2's codes
 NO_CODES = np.zeros(0, np.int32)
+UNUSED_KEY = "_ranker"
 MOST_CONTIGS = 10_000
 CONTIG = re.compile(r"\w[\w*:.|+=@-]*", re.ASCII)
+DECLARED_CONTIG = re.compile(r"^##contig=<(?:.*,)?ID=([^,>]+)", re.MULTILINE)
 X_NAMES = {"X", "chrX", "23", "chr23", "NC_000023.10", "NC_000023.11"}
 USUAL_CONTIGS = {f"{prefix}{name}" for prefix in ("", "chr") for name in (*range(1, 25), "X", "Y", "M", "MT")}
+
+
+class _UndeclaredContig(Exception):
+    """On such a contig, cyvcf2 yields even a record that failed to parse, and crashes on its samples."""
 
 
 class Vcf:
@@ -75,6 +80,12 @@ class Vcf:
         return Proband(chosen, sex or (person.sex if person else ""), relatives, ledger)
 
     def read(self, probands: Sequence[Proband]) -> list[PatientVariants]:
+        try:
+            return self._read(probands, USUAL_CONTIGS)
+        except _UndeclaredContig:
+            return self._read(probands, self._contigs_used())
+
+    def _read(self, probands: Sequence[Proband], contigs: set[str]) -> list[PatientVariants]:
         wanted = {one.sample for one in probands} | {who.sample for one in probands for who in one.relatives}
         samples = [sample for sample in self.samples if sample in wanted]
         # htslib can skip the other samples, but takes the list as text, in which these marks have a meaning.
@@ -86,38 +97,43 @@ class Vcf:
         with open_vcf(
             self._source, self.name, samples if len(samples) < len(self.samples) else None
         ) as reader:
-            self._declare_contigs(reader)
-            on_x = self._pass(reader, sites, list(tallies.values()), len(samples))
+            reader.add_to_header(f'##FORMAT=<ID={UNUSED_KEY},Number=1,Type=Integer,Description="">')
+            for contig in contigs:
+                reader.add_to_header(f"##contig=<ID={contig}>")
+            on_x, met = self._pass(reader, sites, list(tallies.values()), len(samples))
         sexes = dict(zip(samples, map(sex_by_genotypes, *on_x), strict=True))
-        found = {proband: tally.finish(sexes) for proband, tally in tallies.items()}
+        chromosomes = set(map(chromosome_name, met))
+        found = {proband: tally.finish(sexes, chromosomes) for proband, tally in tallies.items()}
         return [found[proband] for proband in probands]
 
-    def _declare_contigs(self, reader: Any) -> None:
-        """On an undeclared contig, cyvcf2 yields even a record that failed to parse, and crashes on it.
-
-        Finding the contigs takes a pass, which a large file on disk is spared if its header lists some.
-        """
-        contigs = USUAL_CONTIGS
-        if not (isinstance(self._source, Path) and "##contig=" in self._header):
-            with open_vcf(self._source, self.name, lazy=True) as scout:
-                contigs = {record.CHROM for record in self._records(scout)}
+    def _contigs_used(self) -> set[str]:
+        with open_vcf(self._source, self.name) as scout:
+            contigs = {record.CHROM for record in self._records(scout)}
         limits.refuse_over(MOST_CONTIGS, len(contigs), f"Contigs in {self.name}", "Keep the chromosomes.")
         for contig in contigs:
             if not CONTIG.fullmatch(contig):
                 raise InputError(f"{self.name} is damaged: {quoted(contig)} is no chromosome. {AGAIN}")
-            reader.add_to_header(f"##contig=<ID={contig}>")
+        return contigs
 
-    def _pass(self, reader: Any, sites: Sites, tallies: list[Tally], samples: int) -> list[list[int]]:
-        """Fill the tallies. Return each sample's count of heterozygous and of homozygous calls on X."""
+    def _pass(
+        self, reader: Any, sites: Sites, tallies: list[Tally], samples: int
+    ) -> tuple[list[list[int]], set[str]]:
+        """Fill the tallies. Return each sample's counts of both zygosities on X, and the contigs met."""
         common_genes = CommonScreen(sites).common_genes
         concerned = lru_cache(4096)(partial(_concerned, tallies))
         on_x = np.zeros((4, samples), int)
         everyone = np.arange(samples)
+        declared, met = set(DECLARED_CONTIG.findall(reader.raw_header)), set[str]()
         for record in self._records(reader):
+            if (contig := record.CHROM) not in met:
+                if contig not in declared:
+                    raise _UndeclaredContig
+                met.add(contig)
+            record.format(UNUSED_KEY)  # asking for any key unpacks the samples, which FORMAT needs
             # GT comes first. Asked for one that is elsewhere and has no values, htslib ends the process.
             codes = record.gt_types if (keys := record.FORMAT) and keys[0] == "GT" else NO_CODES
             if (
-                record.CHROM in X_NAMES
+                contig in X_NAMES
                 and codes.size
                 and not record.FILTER
                 and sites.region("X", record.POS) == Region.X
@@ -138,8 +154,7 @@ class Vcf:
                 for tally in waiting:
                     tally.add(site)
                 limits.refuse_over(limits.GENES, len(sites.ids), "Genes in a VCF", "Filter it first.")
-        counts: list[list[int]] = on_x[[HETEROZYGOUS, HOMOZYGOUS]].tolist()
-        return counts
+        return on_x[[HETEROZYGOUS, HOMOZYGOUS]].tolist(), met
 
     def _records(self, reader: Any) -> Iterator[Any]:
         record = None

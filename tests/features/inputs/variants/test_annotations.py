@@ -199,7 +199,8 @@ def test_what_could_not_be_assessed_is_named():
 
 def test_many_failed_calls_give_a_short_ledger_that_names_every_gene():
     found = read(vcf(*(missense(f"A{number}", filter="q10") for number in range(300))))
-    named = {name for entry in found.ledger for name in (entry.resolved or entry.given).split(", ")}
+    failed = [entry for entry in found.ledger if "failed" in entry.reason]
+    named = {name for entry in failed for name in (entry.resolved or entry.given).split(", ")}
     assert len(found.ledger) < 20 and named == set(found.names)
 
 

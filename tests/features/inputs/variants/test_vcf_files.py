@@ -190,11 +190,21 @@ def test_a_genotype_that_is_declared_last_and_left_out_is_no_call():
     assert found.names == ("B1",) and found.ledger[0].resolved == "A1"
 
 
-def test_a_large_file_may_use_contigs_that_its_header_lacks(tmp_path, monkeypatch):
+@pytest.mark.parametrize("contig", ["2", "Un_KI270302v1"])
+def test_a_large_file_may_use_contigs_that_its_header_lacks(contig, tmp_path, monkeypatch):
     monkeypatch.setattr(source, "EDITED_BY_HAND", 0)
     path, header = tmp_path / "a.vcf", CSQ + "##contig=<ID=1>\n" + "##FORMAT=<ID=GT,Number=1,Type=String>\n"
-    path.write_bytes(vcf(missense("A1"), missense("B1", at="2:5"), header=header))
+    path.write_bytes(vcf(missense("A1"), missense("B1", at=f"{contig}:5"), header=header))
     assert read_gene_list(path).names == ("A1", "B1")
-    path.write_bytes(vcf(missense("A1"), missense("B1", "x/y", at="2:5"), missense("C1"), header=header))
+    path.write_bytes(vcf(missense("A1"), missense("B1", "x/y", at=f"{contig}:5"), header=header))
     with pytest.raises(InputError, match="damaged"):
         read_gene_list(path)
+
+
+def test_a_file_that_stops_at_the_end_of_a_line_names_the_chromosomes_that_it_lacks():
+    chromosomes = [*range(1, 23), "X"]
+    lines = [missense(f"A{c}N{n}", at=f"chr{c}:{n + 5000000}") for c in chromosomes for n in range(20)]
+    assert not read(vcf(*lines)).ledger
+    [entry] = read(vcf(*lines[:390])).ledger
+    assert (entry.kind, entry.given) == ("variant", "chromosomes 21, 22, X")
+    assert not read(vcf(*lines[:30])).ledger  # so few genes may well lie on two chromosomes
