@@ -2,10 +2,12 @@
 
 import io
 import logging
+from typing import Any
 
 from ranker.features.support import limits
 from ranker.features.support.errors import InputError
 from ranker.features.support.files import open_zip
+from ranker.features.vocabulary.ledger import quoted
 
 LETTER_SUFFIXES = (".docx", ".pdf")
 PDF, ZIP = b"%PDF-", b"PK\x03\x04"
@@ -38,11 +40,27 @@ def _word_text(data: bytes, name: str) -> str:
     from docx2python import docx2python
 
     with (
-        open_zip(io.BytesIO(data), name),
+        open_zip(io.BytesIO(data), name) as archive,
         docx2python(io.BytesIO(data), duplicate_merged_cells=False) as word,
     ):
+        if struck := _struck_text(archive.read(word.docx_reader.file_of_type("officeDocument").path)):
+            raise InputError(
+                f"{name} has words that are struck through: {quoted(struck)}. "
+                "Delete what is withdrawn, or remove the line through it."
+            )
         # Paragraphs outside a table come as a table of one cell.
         return "\n".join("\t".join(map("\n".join, row)) for table in word.body for row in table)
+
+
+def _struck_text(document: bytes) -> str:
+    from defusedxml.ElementTree import fromstring
+
+    def is_struck(run: Any) -> bool:
+        lines = (*run.findall("{*}rPr/{*}strike"), *run.findall("{*}rPr/{*}dstrike"))
+        return any({"0", "false", "off"}.isdisjoint(line.attrib.values()) for line in lines)
+
+    runs = filter(is_struck, fromstring(document).iterfind(".//{*}r"))
+    return "".join(run.findtext("{*}t", "") for run in runs).strip()
 
 
 def _pdf_text(data: bytes, name: str) -> str:

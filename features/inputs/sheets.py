@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 from ranker.features.support import limits
 from ranker.features.support.errors import InputError
 from ranker.features.support.files import format_suffix, open_bytes, open_text, open_zip, read_whole
+from ranker.features.vocabulary.ledger import quoted
 
 Row = list[str]
 # How much a row is like a reader's header: first the headings that it knows, then what breaks a tie.
@@ -137,14 +138,14 @@ def workbook_sheets(stream: BinaryIO, name: str) -> tuple[dict[str, list[Row]], 
     try:
         with warnings.catch_warnings(action="ignore"):
             for sheet in openpyxl.load_workbook(
-                data, read_only=True, data_only=True, keep_links=False
+                data, read_only=True, data_only=True, keep_links=False, rich_text=True
             ).worksheets:
                 if sheet.sheet_state != "visible":
                     hidden.append(sheet.title)
                 else:
                     sheet.reset_dimensions()  # some programs write wrong ones
-                    rows = _bounded(sheet.iter_rows(values_only=True), name)
-                    sheets[sheet.title] = [[_cell_text(cell) for cell in row] for row in rows]
+                    rows = _bounded(sheet.iter_rows(), name)
+                    sheets[sheet.title] = [[_cell_text(cell, name) for cell in row] for row in rows]
                     with sheet._get_source() as source:  # openpyxl streams no merged cells
                         _fill_merged(sheets[sheet.title], source.read())
     except InputError:
@@ -177,9 +178,17 @@ def _bounded(rows: Iterable[Any], name: str) -> Iterator[Any]:
         yield row
 
 
-def _cell_text(cell: Any) -> str:
-    if isinstance(cell, datetime.date):
-        return cell.isoformat()[:10]
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return "" if cell is None else str(cell).strip()
+def _cell_text(cell: Any, name: str) -> str:
+    if (value := cell.value) is None:
+        return ""
+    runs = value if isinstance(value, list) else ()  # of a text in several fonts
+    if any(part.font.strike for part in runs or [cell] if hasattr(part, "font") and str(part).strip()):
+        raise InputError(
+            f"{name}, sheet {quoted(cell.parent.title)}: {quoted(str(value))} in {cell.coordinate} is struck "
+            "through. Delete what is withdrawn, or remove the line through it."
+        )
+    if isinstance(value, datetime.date):
+        return value.isoformat()[:10]
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).strip()

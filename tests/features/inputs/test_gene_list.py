@@ -8,6 +8,8 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.styles import Font
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from ranker.features.inputs.genes.files import gene_list_from_bytes
 from ranker.features.inputs.variants.samples import WhichSample
@@ -238,3 +240,32 @@ def test_a_small_number_beside_a_symbol_is_no_id():
     genes = Genes.from_records([GeneRecord("A2M", 7, entrez=2), GeneRecord("TTN", 8)])
     found = resolve_candidates(read("TTN (2)\nNOSUCH (2)").names, genes)
     assert genes.symbols.take(found.genes) == ["TTN"] and len(found.unresolved) == 1
+
+
+def test_a_cell_that_is_struck_through_is_refused_by_name():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Genes=[["Gene"], ["FBN1"], ["TTN"]])))
+    book["Genes"]["A4"].font = Font(strike=True)  # an empty cell says nothing
+    book.save(data := io.BytesIO())
+    assert gene_list_from_bytes(data.getvalue(), "a.xlsx").names == ("FBN1", "TTN")
+    book["Genes"]["A3"].font = Font(strike=True)
+    book.save(data := io.BytesIO())
+    with pytest.raises(InputError, match="'TTN' in A3 is struck through"):
+        gene_list_from_bytes(data.getvalue(), "a.xlsx")
+
+
+def test_so_is_a_cell_that_is_struck_through_in_part():
+    def saved_by_excel(font):
+        """Excel keeps its texts in one table, where openpyxl writes each in its cell."""
+        text = f"<si><r><t>TTN, </t></r><r><rPr>{font}</rPr><t>NF1</t></r></si>"
+        types = '<Override PartName="/xl/texts.xml" ContentType="' + SHARED_STRINGS + '"/></Types>'
+        source = zipfile.ZipFile(io.BytesIO(workbook(Genes=[["FBN1"], [0]])))
+        with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+            archive.writestr("xl/texts.xml", f'<sst xmlns="{SHEET_MAIN_NS}">{text}</sst>')
+            for name in source.namelist():
+                part = source.read(name).decode().replace('t="n"', 't="s"').replace(SHARED_STRINGS, "unused")
+                archive.writestr(name, part.replace("</Types>", types))
+        return data.getvalue()
+
+    assert gene_list_from_bytes(saved_by_excel("<b/>"), "a.xlsx").names == ("FBN1", "TTN", "NF1")
+    with pytest.raises(InputError, match="'TTN, NF1' in A2 is struck through"):
+        gene_list_from_bytes(saved_by_excel("<strike/>"), "a.xlsx")

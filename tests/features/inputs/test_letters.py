@@ -77,3 +77,15 @@ def test_a_scanned_page_is_refused_by_name(pages, number):
 def test_what_cannot_be_read_is_refused_with_its_cause(data, message):
     with pytest.raises(InputError, match=message):
         letter_text(data, "a")
+
+
+def test_words_that_are_struck_through_are_refused_by_name():
+    def letter(font):
+        return word_file(
+            f"<w:p><w:r><w:t>Ataxia, </w:t></w:r><w:r><w:rPr>{font}</w:rPr><w:t>tremor</w:t></w:r></w:p>"
+        )
+
+    assert letter_text(letter('<w:strike w:val="0"/>'), "a") == "Ataxia, tremor"
+    for font in ("<w:strike/>", '<w:dstrike w:val="true"/>'):
+        with pytest.raises(InputError, match="struck through: 'tremor'"):
+            letter_text(letter(font), "a")
