@@ -14,6 +14,7 @@ from ranker.features.inputs.case_fields import case_from_fields
 from ranker.features.inputs.cases.cada import CADA_ROW, cada_cases
 from ranker.features.inputs.cases.exports import own_fields
 from ranker.features.inputs.cases.fhir import FhirRecords
+from ranker.features.inputs.cases.null_genes import noting_null_genes, nulls_as_empty_lists
 from ranker.features.inputs.cases.phenopacket import case_from_phenopacket, is_phenopacket
 from ranker.features.inputs.documents import parse_json, parse_yaml
 from ranker.features.inputs.field_names import RANKED_ON, field_named, unread
@@ -94,9 +95,9 @@ def case_from_mapping(mapping: Mapping[str, Any], default_id: str = "case", *, a
             case_from_phenopacket(member, default_id, answers=answers) for member in parts(mapping, "members")
         ]
     elif is_phenopacket(mapping := own_fields(mapping)):
-        return case_from_phenopacket(mapping, default_id, answers=answers)
+        return noting_null_genes(case_from_phenopacket(mapping, default_id, answers=answers), mapping)
     else:
-        return case_from_fields(mapping, default_id, answers=answers)
+        return noting_null_genes(case_from_fields(mapping, default_id, answers=answers), mapping)
     if len(cases) != 1:
         raise InputError(f"This holds {len(cases)} patients where one is expected. Give them one by one.")
     return cases[0]
@@ -124,7 +125,7 @@ class _Reader:
         first = next(cases, None)
         if first is None and self.fhir is None:
             raise InputError(f"{name} holds no case. Give at least one, as JSON, YAML, a table or a note.")
-        yield from chain([first] if first else [], cases)
+        yield from nulls_as_empty_lists(chain([first] if first else [], cases))
         if self.fhir is not None:
             try:
                 yield from self.fhir.cases()

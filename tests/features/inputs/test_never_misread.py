@@ -381,3 +381,13 @@ def test_a_hidden_sheet_is_named():
 @pytest.mark.parametrize("text", [f"{A} +\n{B} -", f"{A}\t+\n{B}\t-", f"{A}\n✗ {B}", f"{A}\t✓\n{B}\t✗"])
 def test_a_mark_beside_a_listed_id_can_deny_it(hpo, text):
     assert findings(hpo, text, "a.txt") == [("a", {A}, {B})]
+
+
+@pytest.mark.parametrize("field", ["genes", "candidates"])
+def test_null_genes_are_named_and_beside_other_lists_are_an_empty_one(field):
+    def lines(*lists):
+        return "".join(json.dumps({"hpo": [A], field: genes}) + "\n" for genes in lists)
+
+    for case in cases(lines(None, None), "a.jsonl"):
+        assert case.candidates is None and [entry.unresolved for entry in case.passed_over] == [True]
+    assert [case.candidates for case in cases(lines(None, ["FBN1"], None), "a.jsonl")] == [(), ("FBN1",), ()]
