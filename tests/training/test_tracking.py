@@ -134,13 +134,15 @@ def test_pyfunc_loads_the_model_and_ranks_a_frame_as_ranker_does(logged, model, 
         loaded = mlflow.pyfunc.load_model(name.format(logged.id))
     finally:
         mlflow.set_tracking_uri(None)
-    cases = pd.DataFrame([CASE, {"hpo": f"{ATAXIA}; {FOCAL_SEIZURE}"}])
+    cases = pd.DataFrame([CASE, {"hpo": f"{ATAXIA}; {FOCAL_SEIZURE}", "candidates": "LONG1, FIT1"}])
     ranked = loaded.predict(cases)
     assert ranked["score"][:5].tolist() == [gene.score for gene in Ranker(model).score(CASE).genes]
     leaders = loaded.predict(cases, params={"top": 1})
     assert leaders[["case", "gene"]].to_numpy().tolist() == [["p1", "LONG1"], ["1", "FIT1"]]
     with pytest.raises(InputError, match="Row 0"):
         loaded.predict(pd.DataFrame({"hpo": ["no such finding"]}))
+    with pytest.raises(InputError, match="Row 1: The gene list is empty"):
+        loaded.predict(pd.DataFrame([CASE, {"hpo": ATAXIA}]))
 
 
 def test_a_run_of_an_earlier_release_becomes_loadable_when_it_is_promoted(logged, model):
