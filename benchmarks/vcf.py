@@ -24,69 +24,14 @@ FREQUENCIES = [
     *(f"gnomAD{kind}_{group}AF" for kind in "eg" for group in ("", *(f"{name}_" for name in POPULATIONS))),
     "MAX_AF",
 ]
-FIELDS = [
-    *[
-        "Allele",
-        "Consequence",
-        "IMPACT",
-        "SYMBOL",
-        "Gene",
-        "Feature_type",
-        "Feature",
-        "BIOTYPE",
-        "EXON",
-        "INTRON",
-        "HGVSc",
-        "HGVSp",
-    ],
-    *[
-        "cDNA_position",
-        "CDS_position",
-        "Protein_position",
-        "Amino_acids",
-        "Codons",
-        "Existing_variation",
-        "DISTANCE",
-    ],
-    *[
-        "STRAND",
-        "FLAGS",
-        "VARIANT_CLASS",
-        "SYMBOL_SOURCE",
-        "HGNC_ID",
-        "CANONICAL",
-        "MANE_SELECT",
-        "MANE_PLUS_CLINICAL",
-        "TSL",
-    ],
-    *[
-        "APPRIS",
-        "CCDS",
-        "ENSP",
-        "SWISSPROT",
-        "TREMBL",
-        "UNIPARC",
-        "GENE_PHENO",
-        "SIFT",
-        "PolyPhen",
-        "DOMAINS",
-        "HGVS_OFFSET",
-    ],
-    *FREQUENCIES,
-    *[
-        "MAX_AF_POPS",
-        "CLIN_SIG",
-        "SOMATIC",
-        "PHENO",
-        "PUBMED",
-        "MOTIF_NAME",
-        "MOTIF_POS",
-        "HIGH_INF_POS",
-        "MOTIF_SCORE_CHANGE",
-    ],
-    *(f"SpliceAI_pred_DS_{site}" for site in ("AG", "AL", "DG", "DL")),
-    *["CADD_PHRED", "REVEL", "am_pathogenicity"],
-]
+FIELDS = f"""
+    Allele Consequence IMPACT SYMBOL Gene Feature_type Feature BIOTYPE EXON INTRON HGVSc HGVSp cDNA_position
+    CDS_position Protein_position Amino_acids Codons Existing_variation DISTANCE STRAND FLAGS VARIANT_CLASS
+    SYMBOL_SOURCE HGNC_ID CANONICAL MANE_SELECT MANE_PLUS_CLINICAL TSL APPRIS CCDS ENSP SWISSPROT TREMBL
+    UNIPARC GENE_PHENO SIFT PolyPhen DOMAINS HGVS_OFFSET {" ".join(FREQUENCIES)} MAX_AF_POPS CLIN_SIG SOMATIC
+    PHENO PUBMED MOTIF_NAME MOTIF_POS HIGH_INF_POS MOTIF_SCORE_CHANGE SpliceAI_pred_DS_AG SpliceAI_pred_DS_AL
+    SpliceAI_pred_DS_DG SpliceAI_pred_DS_DL CADD_PHRED REVEL am_pathogenicity
+""".split()
 # Set by hand, after the mix of a typical capture kit and of a genome.
 CONSEQUENCES = {
     "intron_variant": (56, 500),

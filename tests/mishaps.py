@@ -28,7 +28,7 @@ PROCESSES.set_forkserver_preload(
             "gensim.models",
             "matplotlib.figure",
             "ranker.training.data.local_library",
-            "ranker.operations.trial",
+            "ranker.operations.model_comparison",
         ),
         *("mlflow.store.tracking.sqlalchemy_store", "mlflow.store.model_registry.sqlalchemy_store"),
     ]

@@ -28,8 +28,8 @@ from ranker.training.embeddings.learn import learn_embeddings
 from ranker.training.evaluation import Outcomes
 from ranker.training.evaluation.ranks import CaseRanks, available_subscores, gather, rank_case
 from ranker.training.fitting.calibration import calibrate
+from ranker.training.fitting.choice_sets import choice_sets_of
 from ranker.training.fitting.combiner import fit_combiner
-from ranker.training.fitting.contests import contests_of
 from ranker.training.fitting.examples import examples_of
 from ranker.training.fitting.folds import (
     Fold,
@@ -153,18 +153,18 @@ class Training:
     def fit_posterior(self, folds: list[Fold], name: str) -> tuple[Parameters, list[Fold]]:
         """Give each fold the parameters that are fitted without it. Papers alone would make them too sure."""
         fitted_on = [] if self.is_simulated or all(fold.is_published for fold in folds) else folds
-        sampled = list(self._map(self._with_library(contests_of, self.seed), fitted_on, f"{name}: rivals"))
-        contests = {place: own for place, own in enumerate(sampled) if own}
-        if not contests:
+        sampled = list(self._map(self._with_library(choice_sets_of, self.seed), fitted_on, f"{name}: rivals"))
+        choice_sets = {place: own for place, own in enumerate(sampled) if own}
+        if not choice_sets:
             return self.start.parameters, folds
         with stage(self.progress, f"{name}: posterior"):
             fitted = fit_parameters(
-                list(contests.values()),
+                list(choice_sets.values()),
                 self.start.parameters,
                 freedom=self.start.freedom,
                 threads=effective_n_jobs(self.workers.jobs),
             )
-        own = dict(zip(contests, fitted.without_fold, strict=True))
+        own = dict(zip(choice_sets, fitted.without_fold, strict=True))
         return fitted.parameters, [
             replace(fold, parameters=own.get(place, fitted.parameters)) for place, fold in enumerate(folds)
         ]

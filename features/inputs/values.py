@@ -101,12 +101,17 @@ def age_of(text: str) -> str:
     return duration
 
 
+def plain_date(text: str) -> str:
+    """Drop the time of day, and spell out a spreadsheet's day count or a date such as 20220815."""
+    date = re.sub(r"[T ]\d\d?:\d\d.*", "", day_of_serial(as_typed(text))).lower()
+    return re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", date)
+
+
 def month_of(text: str) -> str:
     """Return YYYY-MM for a date in any order that leaves no doubt."""
     if not text:
         return ""
-    date = re.sub(r"[T ]\d\d?:\d\d.*", "", day_of_serial(as_typed(text))).lower()
-    date = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", date)
+    date = plain_date(text)
     numbers = re.findall(r"[0-9]+", date)
     named = [month for month, name in enumerate(MONTH_NAMES, 1) if re.search(rf"(?<![a-z]){name}", date)]
     years = [number for number in numbers if len(number) == 4]

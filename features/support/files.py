@@ -35,6 +35,11 @@ def format_suffix(name: str) -> str:
     return PurePath(path.stem).suffix if path.suffix in GZIP_SUFFIXES else path.suffix
 
 
+def is_hidden(path: PurePath) -> bool:
+    """Tell what a file manager would not show, such as the lock file of an open Word document."""
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+
+
 class _Gunzipped(io.RawIOBase):
     """A gzip stream that stops as soon as it proves to be a bomb."""
 

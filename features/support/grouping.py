@@ -1,10 +1,16 @@
-"""Group things that are tied to one another, directly or through others."""
+"""Number things by group: those that are equal, or those that are tied directly or through others."""
 
 from collections.abc import Hashable, Iterable
 
 import numpy as np
 
 from ranker.features.support.arrays import Array
+
+
+def numbered(keys: Iterable[Hashable]) -> Array:
+    """Number the keys from 0 as they first appear, so that equal keys share a number."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
 
 
 def tied_groups(ties: Iterable[Iterable[Hashable]]) -> Array:

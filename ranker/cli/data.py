@@ -134,7 +134,7 @@ def remove(
     """Remove a source, one of its releases, or single cases of your own."""
     from ranker.training.data import Kind
     from ranker.training.data.intake.removing import remove_cases, remove_files
-    from ranker.training.data.kinds import SOURCES
+    from ranker.training.data.kinds import PUBLICATIONS
 
     chosen = sources.kind_named(kind)
     if case and chosen != Kind.LAB_CASES:
@@ -143,7 +143,7 @@ def remove(
         remove_cases(case)
         typer.echo(f"Removed {', '.join(case)}.")
     else:
-        if SOURCES[chosen].private and not (yes or name):
+        if PUBLICATIONS[chosen].private and not (yes or name):
             typer.confirm(f"Remove all {chosen}?", abort=True, err=True)
         for file in remove_files(chosen, release=release, name=name):
             typer.echo(f"Removed {file.name} {file.release}".strip())

@@ -1,14 +1,13 @@
-"""`ranker model`: the monthly cycle of refreshing, promoting and reanalysing."""
+"""`ranker model`: list, refresh, export and promote models."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ranker.cli import model_diff
 from ranker.cli.common.messages import HOLDS_PATIENTS, say, warn, warn_counted
 from ranker.cli.common.options import (
     GeneSources,
@@ -16,7 +15,6 @@ from ranker.cli.common.options import (
     ModelName,
     Panel,
     Ped,
-    PhenotypeOnly,
     Sample,
     Scheduler,
 )
@@ -29,12 +27,7 @@ if TYPE_CHECKING:
     from ranker.scoring.gene_files import GeneFiles
 
 commands = typer.Typer(help="List, refresh, promote and compare models.", no_args_is_help=True)
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    TSV = "tsv"
-    JSONL = "jsonl"
+commands.add_typer(model_diff.commands)
 
 
 @commands.command("list")
@@ -73,7 +66,7 @@ def promote(
     from ranker.api import Ranker
     from ranker.features.model.catalogue.loading import BUILT_IN
     from ranker.features.model.catalogue.promoted import promoted_folder
-    from ranker.operations.trial import try_candidate
+    from ranker.operations.model_comparison import compare_models
     from ranker.scoring.gene_files import GeneFiles
     from ranker.training.tracking import promotion
 
@@ -85,13 +78,13 @@ def promote(
     id, evidence = candidate.stamp.model_id, "forced, not compared"
     if not (replacing and replacing.name == id) and (cases or not force):
         solved = _solved_cases(cases, GeneFiles(genes or (), ped=ped, sample=sample, panel=panel))
-        trial = try_candidate(candidate, Ranker.load(replacing or BUILT_IN), solved)
-        if table := trial.table():
+        comparison = compare_models(candidate, Ranker.load(replacing or BUILT_IN), solved)
+        if table := comparison.table():
             typer.echo(table)
-        if (objection := trial.objection()) and not force:
+        if (objection := comparison.objection()) and not force:
             say(f"Not promoted. {objection} --force promotes it all the same.")
             raise typer.Exit(1)
-        evidence = "forced, " * bool(objection) + trial.evidence()
+        evidence = "forced, " * bool(objection) + comparison.evidence()
     version, warnings = promotion.promote(candidate.model.folder, replacing=replacing, evidence=evidence)
     typer.echo(f"Model {id} is promoted, as version {version} in MLflow. `ranker model undo` goes back.")
     warn(warnings)
@@ -149,84 +142,15 @@ def export(
 @commands.command()
 def undo() -> None:
     """Go back to the model that was in use before the last promotion."""
+    go_back(only_an_update=False)
+
+
+def go_back(*, only_an_update: bool) -> None:
     from ranker.training.tracking import promotion
 
-    folder, warnings = promotion.undo()
+    folder, warnings = promotion.undo(only_an_update=only_an_update)
     typer.echo(f"Model {folder.name} is in use again." if folder else "The built-in model is in use again.")
     warn(warnings)
-
-
-@commands.command()
-def diff(
-    cases: Annotated[str, typer.Argument(help="Unsolved cases, in any form that `ranker score` reads.")],
-    old: Annotated[
-        str | None,
-        typer.Option(
-            metavar="M", help="The older model. Else the one in use, or without --new the one before it."
-        ),
-    ] = None,
-    new: Annotated[str | None, typer.Option(metavar="M", help="The newer. Else the one in use.")] = None,
-    genes: GeneSources = None,
-    ped: Ped = None,
-    sample: Sample = None,
-    panel: Panel = False,
-    phenotype_only: PhenotypeOnly = False,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many genes count as the top.")] = 10,
-    all_rises: Annotated[
-        bool, typer.Option("--all", help="Also show the genes that rose with nothing new about them.")
-    ] = False,
-    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.TABLE,
-    jobs: Jobs = 1,
-    scheduler: Scheduler = None,
-) -> None:
-    """Reanalyse: show the genes that new knowledge has lifted into each case's top, and that knowledge."""
-    from ranker.features.inputs.case import BrokenCase
-    from ranker.features.inputs.cases.files import read_cases
-    from ranker.features.model.catalogue.loading import BUILT_IN, load_model
-    from ranker.features.model.catalogue.promoted import promoted_folder
-    from ranker.features.support.parallel import Workers
-    from ranker.formats.records import to_json
-    from ranker.operations.reanalysis import reanalyse_all
-    from ranker.operations.rises import RISE_HEADER, rise_rows, rise_table
-    from ranker.scoring.gene_files import GeneFiles
-
-    before, after = load_model(old or (None if new else promoted_folder(back=1) or BUILT_IN)), load_model(new)
-    if before.manifest.id == after.manifest.id:
-        raise InputError(f"Both models are {after.manifest.id}. Name two with --old and --new.")
-    files = GeneFiles(genes or (), ped=ped, sample=sample, panel=panel)
-    stream = files.for_cases(read_cases(cases, answers=False))
-    write = {
-        Format.TABLE: rise_table,
-        Format.TSV: rise_rows,
-        Format.JSONL: lambda result: to_json(result).decode() + "\n",
-    }[format]
-    header, done, risen, others, failed = RISE_HEADER if format == Format.TSV else "", 0, 0, 0, 0
-    for result in reanalyse_all(
-        before.folder.absolute(),
-        after.folder.absolute(),
-        stream,
-        top,
-        Workers(jobs, scheduler),
-        phenotype_only=phenotype_only,
-    ):
-        if isinstance(result, BrokenCase):
-            say(f"Error: {result}")
-            failed += 1
-            continue
-        warn(f"case {result.case}: {entry}" for entry in result.unresolved)
-        if all_rises:
-            rises = sorted(result.rises + result.other_rises, key=lambda rise: rise.new_rank)
-            result = replace(result, rises=rises, other_rises=[])
-        others += len(result.other_rises)
-        typer.echo(header + write(result), nl=False)
-        header, done, risen = "", done + 1, risen + bool(result.rises)
-    models = [f"{model.manifest.id} (HPO {model.knowledge.ontology.release})" for model in (before, after)]
-    say(f"From {models[0]} to {models[1]}, a gene rose into the top {top} in {risen:,} of {done:,} cases.")
-    if others:
-        say(f"Genes that rose with nothing new about them are left out: {others:,}. --all shows them.")
-    if failed:
-        say(f"{failed:,} could not be reanalysed.")
-        raise typer.Exit(1)
 
 
 def _starting_model(name: str | None, output: Path | None) -> "Model":

@@ -9,6 +9,7 @@ import typer
 from ranker.cli.common import sources
 from ranker.cli.common.messages import HOLDS_PATIENTS, say, warn, warn_counted
 from ranker.cli.common.options import Jobs
+from ranker.cli.model import go_back
 from ranker.features.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def update(
     if undo:
         if folder or only or skip or force:
             raise InputError("--undo goes with no other option.")
-        _undo()
+        go_back(only_an_update=True)
         return
     if folder and (only or skip):
         raise InputError("--only and --skip choose what to download. With --from, the folder's files decide.")
@@ -63,7 +64,7 @@ def update(
             offer = downloads(kinds, Downloader(timeout, bar.downloading), mirror=mirror)
         outcome = run(offer, partial(_review, folder), force=force, workers=Workers(jobs), announce=bar.doing)
     warn_counted(outcome.warnings)
-    if outcome.news is None or outcome.check is None:
+    if outcome.changes is None or outcome.check is None:
         typer.echo(f"Nothing is new. Model {outcome.model} stays in use.")
         return
     if not outcome.switched:
@@ -71,20 +72,12 @@ def update(
         say(f"{UNCHANGED} Get the files again, or if they are right add --force.")
         raise typer.Exit(1)
     warn(outcome.check.objections)
-    typer.echo(outcome.news)
+    typer.echo(outcome.changes)
     typer.echo(f"Checked: {outcome.check.evidence}.")
     typer.echo(f"Model {outcome.model} is in use now. `ranker update --undo` goes back.")
     say("`ranker model diff CASES` shows which of your unsolved cases deserve another look.")
     if outcome.holds_patient_data:
         say(HOLDS_PATIENTS)
-
-
-def _undo() -> None:
-    from ranker.training.tracking import promotion
-
-    folder, warnings = promotion.undo(only_an_update=True)
-    typer.echo(f"Model {folder.name} is in use again." if folder else "The built-in model is in use again.")
-    warn(warnings)
 
 
 def _review(folder: Path | None, receipts: list["Receipt"]) -> None:

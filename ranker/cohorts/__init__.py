@@ -2,16 +2,16 @@
 
 from ranker.cohorts.clustering.cluster import Clustering, cluster_cohort
 from ranker.cohorts.cohort import Cohort, read_code_cohort, read_cohort
-from ranker.cohorts.screening.results import Screening, Shortlist
+from ranker.cohorts.screening.results import AppliedScreen, Screening
 from ranker.cohorts.screening.saved import Screen
 from ranker.cohorts.screening.screen import apply_screen, screen_cohort
 
 __all__ = [
+    "AppliedScreen",
     "Clustering",
     "Cohort",
     "Screen",
     "Screening",
-    "Shortlist",
     "apply_screen",
     "cluster_cohort",
     "read_code_cohort",

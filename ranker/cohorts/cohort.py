@@ -11,18 +11,18 @@ import numpy as np
 
 from ranker.api import Ranker
 from ranker.cohorts.batch_effect import correct_batches
+from ranker.cohorts.hierarchy import Hierarchy
 from ranker.cohorts.tables.code_counts import PREFIXED, hierarchy_parents, plain_code, read_code_counts
 from ranker.cohorts.tables.cutoffs import findings_before, read_cutoffs
-from ranker.cohorts.vocabulary import Vocabulary
 from ranker.features.inputs.case import BrokenCase, Case, Patient
 from ranker.features.inputs.cases.files import case_from_mapping, read_cases
 from ranker.features.knowledge.knowledge import Knowledge
-from ranker.features.support.arrays import Array, Rows
+from ranker.features.support.arrays import Rows
 from ranker.features.support.errors import InputError
 from ranker.features.support.progress import Progress, quietly
 from ranker.features.vocabulary.ledger import Fate, quoted
 
-Cases = str | Path | Iterable[Case | Mapping[str, Any]]
+GivenCases = str | Path | Iterable[Case | Mapping[str, Any]]
 
 LEFT_OUT, NOT_USED, CHANGED = "left out", "not used", "changed"
 
@@ -36,8 +36,8 @@ class Remark(NamedTuple):
 @dataclass(frozen=True)
 class Cohort:
     cases: list[Case]
-    terms: Rows  # each patient's places in the vocabulary, sorted, with their counts
-    vocabulary: Vocabulary
+    terms: Rows  # each patient's places in the hierarchy, sorted, with their counts
+    hierarchy: Hierarchy
     remarks: list[Remark]
     knowledge: Knowledge | None = None  # None for counts of codes
     patients: Sequence[Patient] = ()  # likewise
@@ -52,9 +52,9 @@ class Cohort:
     ) -> Self:
         observed = Rows.from_lists([patient.observed.tolist() for patient in patients])
         terms = knowledge.ontology.closure(np.unique(observed.items))
-        vocabulary = Vocabulary.of_terms(knowledge.ontology, knowledge.information, terms)
+        hierarchy = Hierarchy.of_terms(knowledge.ontology, knowledge.information, terms)
         rows = replace(observed, items=terms.searchsorted(observed.items).astype(np.int32))
-        return cls(cases, rows, vocabulary, list(remarks), knowledge, patients)
+        return cls(cases, rows, hierarchy, list(remarks), knowledge, patients)
 
     def __len__(self) -> int:
         return len(self.cases)
@@ -100,7 +100,7 @@ class Cohort:
 
 
 def read_cohort(
-    cases: Cases,
+    cases: GivenCases,
     ranker: Ranker | None = None,
     *,
     cutoffs: str | Path | None = None,
@@ -168,19 +168,13 @@ def read_code_cohort(counts: str | Path | Mapping[str, Mapping[str, float]], hie
                 Remark(patient, LEFT_OUT, f"No code of {hierarchy} is counted. Give at least one.")
             )
     _refuse_empty(list(patients), remarks)
-    vocabulary = Vocabulary.of_codes(parents, totals)
-    place = {code: number for number, code in enumerate(vocabulary.ids)}
+    used = Hierarchy.of_codes(parents, totals)
+    place = {code: number for number, code in enumerate(used.ids)}
     rows = Rows.from_dicts([{place[code]: own[code] for code in sorted(own)} for own in patients.values()])
-    return Cohort([Case(patient) for patient in patients], rows, vocabulary, remarks)
+    return Cohort([Case(patient) for patient in patients], rows, used, remarks)
 
 
-def numbered(keys: Iterable[object]) -> Array:
-    """Number the keys from 0 as they first appear, so that equal keys share a number."""
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
-
-
-def _given(cases: Cases) -> Iterator[Case | BrokenCase]:
+def _given(cases: GivenCases) -> Iterator[Case | BrokenCase]:
     if isinstance(cases, str | os.PathLike):
         yield from read_cases(cases, answers=False)
         return
@@ -192,7 +186,7 @@ def _given(cases: Cases) -> Iterator[Case | BrokenCase]:
 
 
 def _earlier_findings(
-    cases: Cases, given: list[Case | BrokenCase], cutoffs: str | Path | None, dated: str | Path | None
+    cases: GivenCases, given: list[Case | BrokenCase], cutoffs: str | Path | None, dated: str | Path | None
 ) -> dict[str, list[Case]]:
     if cutoffs is None:
         if dated is not None:

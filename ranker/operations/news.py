@@ -21,7 +21,7 @@ LEAST_TELLING = 1.0  # nats; a term that says less names little more than an org
 LEAST_KEPT = 2 / 3  # of what a finding says, by a broader term that still counts as a match
 FREQUENCY_RISE = 0.2
 
-Profiles = dict[str, tuple[str, dict[int, float]]]  # by id: the name, and the frequency of each term
+TermsByProfile = dict[str, tuple[str, dict[int, float]]]  # by id: the name, and the frequency of each term
 
 
 @dataclass(frozen=True)
@@ -136,10 +136,10 @@ class Difference:
             if finding not in before or content[term] > content[before[finding]]
         }
 
-    def _profiles(self, knowledge: Knowledge, name: str, gene: int) -> Profiles:
+    def _profiles(self, knowledge: Knowledge, name: str, gene: int) -> TermsByProfile:
         """Return a gene's profiles in a source, in the newer model's terms."""
         source, term_of = knowledge.sources.get(name), self.new.knowledge.ontology.carried_forward
-        profiles: Profiles = {}
+        profiles: TermsByProfile = {}
         if source is None or gene < 0:
             return profiles
         for profile in source.gene_profiles[knowledge.slots[gene]].tolist():

@@ -15,8 +15,8 @@ from ranker.features.support.durable import sole_writer
 from ranker.features.support.errors import InputError
 from ranker.features.support.home import cache_home
 from ranker.features.support.parallel import ONE_PROCESS, Workers
-from ranker.operations.update_check import Check, check_update
-from ranker.operations.update_news import News, news_of
+from ranker.operations.update_changes import KnowledgeChanges, changes_between
+from ranker.operations.update_check import UpdateCheck, check_update
 from ranker.training.data import DataFolder
 from ranker.training.data.importing import Offer
 from ranker.training.data.intake.checks import Checker
@@ -28,12 +28,12 @@ from ranker.training.tracking.promotion import promote_with_data
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """Without `news`, the model in use already had all the knowledge."""
+class UpdateResult:
+    """Without `changes`, the model in use already had all the knowledge."""
 
     model: str  # the id of the model in use now
-    news: News | None = None
-    check: Check | None = None
+    changes: KnowledgeChanges | None = None
+    check: UpdateCheck | None = None
     switched: bool = False
     holds_patient_data: bool = False
     warnings: Sequence[str] = field(default_factory=list)
@@ -46,7 +46,7 @@ def update(
     force: bool = False,
     workers: Workers = ONE_PROCESS,
     announce: Callable[[str], None] = lambda step: None,
-) -> Outcome:
+) -> UpdateResult:
     """`review` sees what became of each offered file, and may raise to stop. `force` overrules the check."""
     with sole_writer(cache_home() / "update") as work:
         in_use, data, reader = promoted_folder(), DataFolder.open(), Reader(workers)
@@ -61,16 +61,16 @@ def update(
             if renewed != data:
                 with sole_writer(data.path):
                     _unchanged(data).with_files(files).save()
-            return Outcome(model.manifest.id)
+            return UpdateResult(model.manifest.id)
 
         announce("Rebuilding the knowledge")
         library = renewed_library(model, renewed, reader)
         candidate = save_model(*refreshed(model, library), work / "model")
         announce("Checking how it ranks")
-        news, check = news_of(model, candidate), check_update(model, candidate)
+        changes, check = changes_between(model, candidate), check_update(model, candidate)
         warnings = list(library.warnings)
         if check.objections and not force:
-            return Outcome(model.manifest.id, news, check, warnings=warnings)
+            return UpdateResult(model.manifest.id, changes, check, warnings=warnings)
 
         announce("Switching")
         evidence = "forced " * bool(check.objections) + f"update: {check.evidence}"
@@ -83,8 +83,8 @@ def update(
                 evidence=evidence,
                 made_from=usable_by(candidate, renewed).checksum(),
             )
-        return Outcome(
-            candidate.manifest.id, news, check, True, candidate.manifest.holds_patient_data, warnings
+        return UpdateResult(
+            candidate.manifest.id, changes, check, True, candidate.manifest.holds_patient_data, warnings
         )
 
 

@@ -13,7 +13,7 @@ from ranker.api import Ranker
 from ranker.features.model.stored import Model
 from ranker.features.sources.solved_cases import SolvedCase
 from ranker.features.support.errors import InputError
-from ranker.operations.update_news import diseases_of, genes_with_a_disease
+from ranker.operations.update_changes import diseases_of, genes_with_a_disease
 from ranker.training.simulation import Simulation, simulated_cases
 
 TYPICAL = Simulation(fewest=5, noise=0.2, imprecision=0.2)  # clear cases, which any sound model gets right
@@ -24,12 +24,12 @@ MOST_FORGOTTEN = 0.05  # of the diseases, or of their genes
 
 
 @dataclass(frozen=True)
-class Check:
+class UpdateCheck:
     evidence: str
     objections: list[str]
 
 
-def check_update(old: Model, new: Model) -> Check:
+def check_update(old: Model, new: Model) -> UpdateCheck:
     objections = []
     for what, of in (("disease genes", genes_with_a_disease), ("diseases", diseases_of)):
         before, after = of(old.knowledge), of(new.knowledge)
@@ -43,7 +43,7 @@ def check_update(old: Model, new: Model) -> Check:
     )
     if now < was - MOST_POINTS_LOST:
         objections.append(f"It ranks much worse: {evidence}.")
-    return Check(evidence, objections)
+    return UpdateCheck(evidence, objections)
 
 
 def _recall(model: Model, patients: Sequence[SolvedCase], origin: Model) -> float:

@@ -5,7 +5,7 @@ import pytest
 
 from ranker.cohorts import apply_screen, cluster_cohort, read_cohort, screen_cohort
 from ranker.cohorts.clustering.quality import placement
-from ranker.cohorts.output import distinct_colours
+from ranker.cohorts.plots import distinct_colours
 from ranker.cohorts.screening import fitting
 from ranker.cohorts.screening.validation import sensitivity_interval
 from ranker.features.inputs.cases.files import case_from_mapping

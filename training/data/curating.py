@@ -27,7 +27,7 @@ FILLERS = {"syndrome", "disease", "disorder", "type", "autosomal", "dominant", "
 FILLERS |= {"with", "and", "or", "of", "to", "due", "related", "inherited", "hereditary"}
 
 
-class Described(NamedTuple):
+class GeneDisease(NamedTuple):
     """A disease with findings, as one of its genes has it."""
 
     id: str
@@ -38,19 +38,19 @@ class Described(NamedTuple):
 
 def described_by_gene(
     sources: Iterable[Profiles], ontology: Ontology, genes: Genes
-) -> dict[int, list[Described]]:
+) -> dict[int, list[GeneDisease]]:
     """Return each gene's diseases, by its HGNC number."""
     described = defaultdict(list)
     for profiles in sources:
         modes = stated_modes(pooled(profiles, ontology, curated=True)[2], ontology).tolist()
         for row, (id, name) in enumerate(zip(profiles.ids, profiles.names, strict=True)):
             for hgnc in genes.hgnc[profiles.genes[row]].tolist():
-                described[hgnc].append(Described(id, name, modes[row], len(profiles.genes[row])))
+                described[hgnc].append(GeneDisease(id, name, modes[row], len(profiles.genes[row])))
     return described
 
 
 def tied(
-    statements: Iterable[Statement], described: dict[int, list[Described]], mondo: dict[str, str]
+    statements: Iterable[Statement], described: dict[int, list[GeneDisease]], mondo: dict[str, str]
 ) -> Iterator[Curation]:
     """Apply a statement to the gene's disease of its id or name. The surest of one month comes last.
 
@@ -81,7 +81,7 @@ def tied(
 
 
 def regions(
-    annotations: Profiles, described: dict[int, list[Described]], genes: Genes, autosomes: dict[int, str]
+    annotations: Profiles, described: dict[int, list[GeneDisease]], genes: Genes, autosomes: dict[int, str]
 ) -> Iterator[Curation]:
     """Mark the deletion and duplication syndromes, and the genes that merely lie in them.
 
@@ -102,7 +102,7 @@ def regions(
 
 
 def susceptibilities(
-    links: dict[str, dict[int, Link]], described: dict[int, list[Described]], genes: Genes
+    links: dict[str, dict[int, Link]], described: dict[int, list[GeneDisease]], genes: Genes
 ) -> Iterator[Curation]:
     """Mark the links that HPO calls polygenic. It does not say so of Orphanet's, so a gene's other links
     count as such where OMIM knows it as a risk factor alone, and so do all of an HLA gene."""

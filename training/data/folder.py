@@ -20,8 +20,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from ranker.features.model.catalogue.promoted import promotions
-from ranker.features.support.durable import damaged, flush, read_record, sha256_of, write_record
+from ranker.features.support.durable import damaged, read_record, sha256_of, write_record
 from ranker.features.support.home import data_home
+from ranker.features.support.private import seal
 from ranker.training.data.kinds import Kind, panel_named
 
 FORMAT = 1
@@ -184,9 +185,8 @@ class DataFolder:
             place = _place(self.path, file.sha256, file.name)
             if file.path != place:
                 place.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                file.path.chmod(0o600)
                 shutil.move(file.path, place)
-                flush(place)
+                seal(place)
             placed.append(replace(file, path=place))
         saved = replace(self, catalogue=tuple(placed))
         record = asdict(saved, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "path"})

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ranker.features.support.durable import sole_writer
 from ranker.features.support.errors import InputError
+from ranker.features.support.files import is_hidden
 from ranker.features.support.home import cache_home
 from ranker.features.support.parallel import ONE_PROCESS, Workers
 from ranker.training.data.folder import DataFolder, ImportedFile
@@ -69,7 +70,7 @@ def _walk(paths: Sequence[Path]) -> Iterator[Path]:
         if not path.exists():
             raise InputError(f"{path} does not exist. Name a folder of downloaded files, or one file.")
         for inner in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in inner.relative_to(path).parts)
+            hidden = is_hidden(inner.relative_to(path))
             if inner.is_file() and not hidden and not any(map(inner.absolute().is_relative_to, own_folders)):
                 yield inner
 

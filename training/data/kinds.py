@@ -67,7 +67,7 @@ _CADA = (
     "/data/processed/cases"
 )
 
-SOURCES = {
+PUBLICATIONS = {
     Kind.HGNC: Publication(
         "HGNC genes",
         "CC0",

@@ -11,7 +11,7 @@ from ranker.features.sources.source import HPOA
 from ranker.features.support.parallel import ONE_PROCESS, Workers
 from ranker.features.vocabulary.dates import month_number
 from ranker.training.data import DataFolder, Kind
-from ranker.training.data.carry_over.donor import Donor
+from ranker.training.data.carry_over.earlier_model import EarlierModel
 from ranker.training.data.carry_over.gene_links import with_dropped_links
 from ranker.training.data.carry_over.holdings import Holdings, built_in_holdings, holdings_of
 from ranker.training.data.carry_over.renumbering import Renumbering
@@ -45,8 +45,8 @@ def renewed_library(model: Model, data: DataFolder, reader: Reader) -> Library:
         editions = {HPOA: [Edition(month_number(old.ontology.release), annotations)]}
         releases = {source: release for source, release in holdings.releases.items() if source in HPO_RELEASE}
         library = Library(old.ontology, genes, editions, releases=releases)
-    donors = [holdings, built_in_holdings()]
-    library = _completed(library, usable, reader, donors, (), with_sentences=old.sentences is not None)
+    earlier = [holdings, built_in_holdings()]
+    library = _completed(library, usable, reader, earlier, (), with_sentences=old.sentences is not None)
     if (hpo := data.latest(Kind.HPO_ONTOLOGY)) and hpo.release < old.ontology.release:
         warning = (
             f"The model keeps its own HPO of {old.ontology.release}, as the imported one is of {hpo.release}."
@@ -71,10 +71,10 @@ def _completed(
     *,
     with_sentences: bool,
 ) -> Library:
-    donors = [Donor(held, data, library.ontology, library.genes) for held in holdings]
-    for donor in donors:
-        library = donor.give_figures(library)
+    models = [EarlierModel(held, data, library.ontology, library.genes) for held in holdings]
+    for earlier in models:
+        library = earlier.give_figures(library)
     library = read_additions(library, data, own_cases, reader, with_sentences=with_sentences)
-    for donor in donors:
-        library = donor.give_profiles(library)
+    for earlier in models:
+        library = earlier.give_profiles(library)
     return library

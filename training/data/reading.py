@@ -22,7 +22,7 @@ from ranker.features.vocabulary.genes import Genes
 from ranker.features.vocabulary.obo import read_ontology
 from ranker.features.vocabulary.ontology import Ontology
 from ranker.training.data.folder import ImportedFile
-from ranker.training.data.kinds import SOURCES, Kind
+from ranker.training.data.kinds import PUBLICATIONS, Kind
 from ranker.training.data.literature.articles import read_articles
 from ranker.training.data.literature.corpus import read_corpus
 from ranker.training.data.literature.gene2pubmed import read_gene2pubmed
@@ -127,7 +127,7 @@ def _no_collection() -> Iterator[None]:
 def _attempt(jobs: list[_Job]) -> list[Reading | InputError]:
     [(file, vocabulary, links)] = jobs
     try:
-        if cells := SOURCES[Kind(file.kind)].cells:
+        if cells := PUBLICATIONS[Kind(file.kind)].cells:
             check_cells(file.path, cells, "," if file.kind == Kind.G2P else "\t")
         if vocabulary is None:
             readers: dict[str, Callable[[Path], Sized]] = {
@@ -188,7 +188,7 @@ def _annotations(path: Path, links: ImportedFile | None, ontology: Ontology, gen
     linked = {}
     with suppress(InputError):  # reading the links themselves says what is wrong with them
         if links:
-            check_cells(links.path, SOURCES[Kind.HPO_GENE_LINKS].cells)
+            check_cells(links.path, PUBLICATIONS[Kind.HPO_GENE_LINKS].cells)
             linked = read_gene_links(links.path, genes)
     profiles = read_annotations(path, ontology, linked)
     if links and len(linked.keys() & profiles.ids) < FEWEST_LINKED * min(len(linked), len(profiles)):

@@ -3,7 +3,7 @@
 from datetime import date
 
 from ranker.training.data.folder import MOST_PANELS, DataFolder, ImportedFile
-from ranker.training.data.kinds import REQUIRED, SOURCES, Kind
+from ranker.training.data.kinds import PUBLICATIONS, REQUIRED, Kind
 
 STALE_DAYS = 365
 
@@ -11,7 +11,7 @@ STALE_DAYS = 365
 def status_rows(data: DataFolder) -> list[list[str]]:
     """Return a header, then a row for the latest release of each source and panel."""
     rows = [["source", "what", "release", "age", "releases", "records", "licence"]]
-    for kind, source in SOURCES.items():
+    for kind, source in PUBLICATIONS.items():
         current = data.current(kind)
         for files in [current] if len(current) > MOST_PANELS else [[file] for file in current]:
             file = files[-1]
@@ -34,7 +34,7 @@ def remarks(data: DataFolder) -> list[str]:
     if not data.catalogue:
         return ["Nothing is imported. Run `ranker update`, or `ranker update --from DIR` without a network."]
     lines = []
-    if absent := [kind for kind, source in SOURCES.items() if source.addresses and not data.files(kind)]:
+    if absent := [kind for kind, source in PUBLICATIONS.items() if source.addresses and not data.files(kind)]:
         lines.append(f"Not imported: {', '.join(absent)}.")
     if any((file := data.latest(kind)) and _days(file) > STALE_DAYS for kind in REQUIRED):
         lines.append(

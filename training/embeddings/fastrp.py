@@ -24,13 +24,13 @@ def fastrp(graph: "csr_array", dimensions: int, seed: int) -> Array:
     total = np.zeros_like(step)
     for weight in ITERATION_WEIGHTS:
         # The neighbours' sum points the same way as their mean.
-        step = unit(graph @ step)
+        step = _normalised(graph @ step)
         total += np.float32(weight) * step
     vectors = np.zeros((len(degrees), dimensions), np.float32)
-    vectors[linked] = unit(total)
+    vectors[linked] = _normalised(total)
     return vectors
 
 
-def unit(vectors: Array) -> Array:
+def _normalised(vectors: Array) -> Array:
     vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-20)[:, None]
     return vectors

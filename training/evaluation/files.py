@@ -7,7 +7,7 @@ from typing import Any
 from ranker.features.support.durable import check_writable
 from ranker.features.support.errors import InputError
 from ranker.features.support.private import private_folder
-from ranker.features.support.typed_text import cell
+from ranker.features.support.text_table import write_tsv
 from ranker.training.evaluation.figures import AT, CUTOFFS, HEADLINES, Report
 from ranker.training.evaluation.summary import summary
 
@@ -49,17 +49,8 @@ def write_report(report: Report, folder: Path, *, patient_rows: bool = True) -> 
 
 
 def _write_table(path: Path, rows: Iterable[Row]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as table:
-        for number, row in enumerate(rows):
-            if not number:
-                table.write("\t".join(row) + "\n")
-            table.write("\t".join(map(_cell, row.values())) + "\n")
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return "" if value != value else f"{value:.6g}"
-    return cell(value) if isinstance(value, str) else str(value)
+    table = list(rows)
+    write_tsv(path, table[0], (row.values() for row in table))
 
 
 def _headlines(recall: Any) -> Row:

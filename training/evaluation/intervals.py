@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranker.features.support.arrays import Array
+from ranker.features.support.grouping import numbered
 
 RESAMPLES = 1000
 FEWEST_UNITS = 5  # set by hand: resamples of fewer cannot show how papers or families vary
@@ -23,11 +24,8 @@ class Estimate:
 class Resampler:
     def __init__(self, units: Sequence[str], seed: int = 0) -> None:
         """Take each case's paper or family, which is empty for a case on its own."""
-        numbers: dict[str | int, int] = {}
-        self.units = np.array(
-            [numbers.setdefault(unit or case, len(numbers)) for case, unit in enumerate(units)]
-        )
-        random, count = np.random.default_rng(seed), len(numbers)
+        self.units = numbered(unit or case for case, unit in enumerate(units))
+        random, count = np.random.default_rng(seed), len(np.unique(self.units))
         self.draws = np.empty((RESAMPLES, count), np.float32)  # how often each resample draws each unit
         for draw in self.draws:
             draw[:] = np.bincount(random.integers(count, size=count), minlength=count)

@@ -15,6 +15,7 @@ from ranker.features.sources.solved_cases import SolvedCase, collection_of, list
 from ranker.features.sources.source import CASES, G2P, LITERATURE, PROBANDS
 from ranker.features.support.arrays import Array, indices
 from ranker.features.support.errors import InputError
+from ranker.features.support.grouping import numbered
 from ranker.features.vocabulary.dates import UNDATED, month_text
 from ranker.training.data.publishers.gene_statistics import CLINVAR
 
@@ -127,10 +128,9 @@ def balanced(units: Sequence[Hashable], parts: int) -> Array:
     """Deal whole units into parts of about one size, and return the part of each entry."""
     from sklearn.model_selection import GroupKFold
 
-    numbers = {unit: number for number, unit in enumerate(dict.fromkeys(units))}
-    groups, part = indices(map(numbers.__getitem__, units)), np.zeros(len(units), np.int32)
-    if len(numbers) > 1:
-        splits = GroupKFold(min(parts, len(numbers))).split(groups, groups=groups)
+    groups, part = numbered(units), np.zeros(len(units), np.int32)
+    if groups.any():
+        splits = GroupKFold(min(parts, int(groups.max()) + 1)).split(groups, groups=groups)
         for number, (_, held_out) in enumerate(splits):
             part[held_out] = number
     return part

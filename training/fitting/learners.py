@@ -73,8 +73,15 @@ def forest_trees(rows: Array, causal: Array, weights: Array | None, **settings: 
     from sklearn.ensemble import RandomForestClassifier
 
     for estimator in RandomForestClassifier(**settings).fit(rows, causal, weights).estimators_:
-        tree = estimator.tree_
-        yield Tree(tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0, 1])
+        yield plain_tree(estimator, 1)
+
+
+def plain_tree(estimator: Any, output: int) -> Tree:
+    """Take a scikit-learn tree's arrays, with one output of each node."""
+    tree = estimator.tree_
+    return Tree(
+        tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0, output]
+    )
 
 
 def boost(rows: Array, causal: Array, weights: Array, seed: int) -> Any:

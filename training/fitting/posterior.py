@@ -13,7 +13,7 @@ from scipy.special import log_softmax
 
 from ranker.features.posterior import Parameters
 from ranker.features.support.arrays import Array
-from ranker.training.fitting.contests import Contests
+from ranker.training.fitting.choice_sets import ChoiceSets
 from ranker.training.fitting.weights import case_weights
 
 NUDGE = 0.02  # standard deviations, for the slopes by finite differences
@@ -28,7 +28,7 @@ class FittedParameters(NamedTuple):
 
 
 def fit_parameters(
-    folds: Sequence[Contests], start: Parameters, *, freedom: float = 1, threads: int = 1
+    folds: Sequence[ChoiceSets], start: Parameters, *, freedom: float = 1, threads: int = 1
 ) -> FittedParameters:
     """`freedom` widens the prior, for a start that is only a guess."""
     every_weight = case_weights([solved for fold in folds for solved in fold.cases])
@@ -75,22 +75,22 @@ def fit_parameters(
     return FittedParameters(start.moved(steps), [*map(start.moved, steps + left_out)])
 
 
-def case_losses(fold: Contests, parameters: Parameters) -> Array:
-    """Return minus the log-probability of each case's gene: the mean of its two contests."""
+def case_losses(fold: ChoiceSets, parameters: Parameters) -> Array:
+    """Return minus the log-probability of each case's gene: the mean of its two choice sets."""
     return -_log_shares(fold, fold.scores(parameters))[:, :, 0].mean(axis=1)
 
 
-def _log_shares(fold: Contests, scores: Array) -> Array:
+def _log_shares(fold: ChoiceSets, scores: Array) -> Array:
     return log_softmax(scores[:, None, :] + fold.offsets, axis=2)
 
 
-def _slopes(fold: Contests, weights: Array, parameters: Parameters) -> tuple[Array, Array]:
+def _slopes(fold: ChoiceSets, weights: Array, parameters: Parameters) -> tuple[Array, Array]:
     """Return the gradient of a fold's loss, and its Fisher information."""
     scores = fold.scores(parameters)
     nudges = NUDGE * np.eye(len(parameters.fitted_names()))
     slopes = np.stack([fold.scores(parameters.moved(nudge)) - scores for nudge in nudges], axis=-1) / NUDGE
     shares = np.exp(_log_shares(fold, scores))
-    # By case, contest, gene and parameter: how much faster the gene rises than the contest as a whole.
+    # By case, choice set, gene and parameter: how much faster the gene rises than the choice set as a whole.
     centred = slopes[:, None] - (shares @ slopes)[:, :, None]
     gradient = -weights @ centred[:, :, 0].mean(axis=1)
     scaled = (centred * np.sqrt(shares * weights[:, None, None] / 2)[..., None]).reshape(-1, len(nudges))

@@ -22,8 +22,9 @@ from ranker.features.model.catalogue.promoted import (
     promotions_file,
 )
 from ranker.features.model.stored import MANIFEST, Manifest, open_model, read_manifest, verify_model
-from ranker.features.support.durable import flush, sole_writer, write_record
+from ranker.features.support.durable import sole_writer, write_record
 from ranker.features.support.errors import InputError
+from ranker.features.support.private import seal
 from ranker.training.data import DataFolder, ImportedFile
 from ranker.training.tracking.registry import ALIAS, point_alias, register
 from ranker.training.tracking.runs import log_model
@@ -122,8 +123,7 @@ def _copy(folder: Path, manifest: Manifest, work: Path) -> Path:
         draft = work / "model"
         (draft / place.name).mkdir(parents=True, mode=0o700)
         for name in [Path(MANIFEST), *(Path(place.name, Path(array).name) for array in manifest.checksums)]:
-            shutil.copyfile(folder / name, draft / name).chmod(0o600)
-            flush(draft / name)
+            seal(shutil.copyfile(folder / name, draft / name))
         verify_model(draft)
         draft.chmod(0o700)
         shutil.rmtree(place, ignore_errors=True)

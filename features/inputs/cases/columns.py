@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ranker.features.inputs.case_terms import CASE_STATES, SIDES
 from ranker.features.inputs.cases.exports import own_headings
-from ranker.features.inputs.cases.rows import Record
+from ranker.features.inputs.cases.rows import PatientRow
 from ranker.features.inputs.field_names import (
     DETAIL,
     LABEL,
@@ -41,7 +41,7 @@ BIRTH = re.compile(r"(?i)d\W?o\W?b\W?|date\W?of\W?birth|birth\W?(date|day|year)"
 MOST_STATUSES = 6  # a column with more values than this is taken to hold something else
 
 
-def records_of(header: Row, body: Sequence[tuple[int, Row]]) -> tuple[list[Record], list[Entry]]:
+def records_of(header: Row, body: Sequence[tuple[int, Row]]) -> tuple[list[PatientRow], list[Entry]]:
     """Return the rows as records, and an entry for each column that none of them holds."""
     table = _Table(_columns(header, [cells for _, cells in body]), len(body))
     columns, ids, patients = table.columns, table.ids, table.patients
@@ -54,7 +54,7 @@ def records_of(header: Row, body: Sequence[tuple[int, Row]]) -> tuple[list[Recor
         if any(ids) and not ids[row] and table.one_term_a_row:
             # It may belong to the patient above, who would be incomplete without it.
             fault, patients[row] = f"Row {number} {NO_ID}", patients[max(row - 1, 0)]
-        records.append(Record(number, patients[row], {"id": ids[row], "hpo": (), **fields}, fault))
+        records.append(PatientRow(number, patients[row], {"id": ids[row], "hpo": (), **fields}, fault))
     return records, table.passed_over
 
 

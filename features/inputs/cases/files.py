@@ -25,6 +25,7 @@ from ranker.features.support.errors import InputError
 from ranker.features.support.files import (
     decoded,
     format_suffix,
+    is_hidden,
     open_bytes,
     open_zip,
     read_lines,
@@ -108,9 +109,8 @@ def _stem(name: str) -> str:
 
 
 def _holds_cases(path: PurePath) -> bool:
-    hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
     return (
-        not hidden
+        not is_hidden(path)
         and format_suffix(path.name) in CASE_SUFFIXES + UNREAD_SUFFIXES
         and path.stem.lower() not in NO_CASES
     )

@@ -11,7 +11,7 @@ from ranker.features.inputs.letters import LETTER_SUFFIXES, is_letter, letter_te
 from ranker.features.inputs.values import printable
 from ranker.features.support import limits
 from ranker.features.support.errors import InputError
-from ranker.features.support.files import decoded, format_suffix, open_bytes, read_whole
+from ranker.features.support.files import decoded, format_suffix, is_hidden, open_bytes, read_whole
 
 RECORDS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx")
 PLAIN = (".txt", ".text", ".md", "")
@@ -36,7 +36,7 @@ def _folder(folder: Path) -> Iterator[Case | BrokenCase]:
         for path in sorted(folder.rglob("*"))
         if path.is_file()
         and format_suffix(path.name) in (*PLAIN, *RECORDS, *LETTER_SUFFIXES, *OTHER_DOCUMENTS)
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and not is_hidden(path.relative_to(folder))
     ]
     if not files:
         raise InputError(f"{folder} holds no note. Notes are read from .txt, .docx, .pdf and .jsonl files.")

@@ -14,7 +14,7 @@ from ranker.features.vocabulary.ledger import Entry, quoted, set_aside
 OF_ONE_PERSON = ("sex", "sample", "subject", "gene")  # rows that differ in these are not one patient's
 
 
-class Record(NamedTuple):
+class PatientRow(NamedTuple):
     number: int
     patient: tuple[str, str] | None  # the family and the id; a row without them stands alone
     fields: dict[str, Any]
@@ -22,9 +22,9 @@ class Record(NamedTuple):
 
 
 def cases_of_rows(
-    records: Sequence[Record], place: str, id: str, answers: bool, unread: Sequence[Entry] = ()
+    records: Sequence[PatientRow], place: str, id: str, answers: bool, unread: Sequence[Entry] = ()
 ) -> Iterator[Case | BrokenCase]:
-    patients: dict[Any, list[Record]] = {}
+    patients: dict[Any, list[PatientRow]] = {}
     families: dict[str, str] = {}  # by id: a family may be written on a patient's first row alone
     for record in records:
         family, person = record.patient or ("", "")

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 from ranker.features.inputs.case import Cases
 from ranker.features.inputs.case_terms import SIDES
 from ranker.features.inputs.cases.columns import records_of
-from ranker.features.inputs.cases.rows import Record, cases_of_rows
+from ranker.features.inputs.cases.rows import PatientRow, cases_of_rows
 from ranker.features.inputs.cases.term_list import listed_records
 from ranker.features.inputs.field_names import field_named, names_a_status, names_a_term
 from ranker.features.inputs.sheets import (
@@ -51,7 +51,7 @@ def cases_from_text(text: str, name: str, id: str, *, answers: bool) -> Cases:
             name, max((row for mark in DELIMITERS for row in leading_rows(text, mark)[:5]), key=len)
         )
     else:
-        yield from cases_of_rows([Record(1, None, {"text": text})], name, id, answers)
+        yield from cases_of_rows([PatientRow(1, None, {"text": text})], name, id, answers)
 
 
 def cases_from_workbook(stream: BinaryIO, name: str, id: str, *, answers: bool) -> Cases:
@@ -123,7 +123,7 @@ def cases_from_objects(objects: list[dict[str, Any]], name: str, id: str, *, ans
 
 def _list(lines: list[str], place: str, id: str, answers: bool, unread: Sequence[Entry] = ()) -> Cases:
     listed = listed_records([line.strip() for line in lines], place, id)
-    records = [Record(number, ("", fields["id"]), fields) for number, fields in listed]
+    records = [PatientRow(number, ("", fields["id"]), fields) for number, fields in listed]
     return cases_of_rows(records, place, id, answers, unread)
 
 

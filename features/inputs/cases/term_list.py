@@ -12,7 +12,7 @@ from ranker.features.vocabulary.term_names import HPO_ID
 from ranker.features.vocabulary.term_spelling import URL_BEFORE_ID
 from ranker.features.vocabulary.term_status import ABSENT, CUES, word_set, words_of
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 Records = list[tuple[int, dict[str, Any]]]
 
 MARKED_ID = re.compile(r"#\w+[\t,;|]")  # a patient's, not a remark
@@ -52,11 +52,11 @@ def listed_records(text: list[str], name: str, id: str) -> Records:
     return records
 
 
-def _lines(text: list[str]) -> list[Line]:
+def _lines(text: list[str]) -> list[NumberedLine]:
     """Number the lines, without bullets and remarks. Where some have a "+", a "-" in its place denies."""
     is_signed = any(line.startswith("+") for line in text)
     is_answered = any(line.endswith("+") and HPO_ID.search(line) for line in text)
-    lines: list[Line] = []
+    lines: list[NumberedLine] = []
     for number, line in enumerate(text, 1):
         line = re.sub(r"^- *", "NOT ", line) if is_signed else line
         line = re.sub(r"[\t,;| ][-\u2212\u2013]$", "\tabsent", line) if is_answered else line

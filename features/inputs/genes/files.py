@@ -21,7 +21,7 @@ from ranker.features.inputs.sheets import (
     refuse_unread_format,
     workbook_sheets,
 )
-from ranker.features.inputs.variants.source import Source, is_vcf, open_source
+from ranker.features.inputs.variants.source import FileOrBytes, is_vcf, open_source
 from ranker.features.inputs.variants.vcf import Vcf
 from ranker.features.support import limits
 from ranker.features.support.errors import InputError
@@ -34,7 +34,7 @@ def open_genes(path: Path | str, *, sample: str | None = None, people: Sequence[
 
     In a table of several people, `sample` names the patient. Without it, the first of `people` is taken.
     """
-    source: Source = Path(path)
+    source: FileOrBytes = Path(path)
     name = "stdin" if str(path) == "-" else str(path)
     try:
         if str(path) == "-":
@@ -77,7 +77,7 @@ def _as_list(genes: GeneList | Vcf, sample: str | None, people: Sequence[str]) -
     return GeneList(found.names, tuple(map(str, found.ledger)), found.sample, file=PurePath(genes.name).name)
 
 
-def _open(source: Source, name: str, sample: str | None, people: Sequence[str]) -> GeneList | Vcf:
+def _open(source: FileOrBytes, name: str, sample: str | None, people: Sequence[str]) -> GeneList | Vcf:
     refuse_unread_format(name)
     if format_suffix(name) == ".zip":
         raise InputError(f"{name}: a gene list is one file. Unpack it first.")

@@ -53,14 +53,14 @@ GENOTYPE = re.compile(r"(?i)[\d.ACGT][/|][\d.ACGT]\b|(het|hom|hemi)(\w*zyg|[\W_]
 NOT_CARRIED = re.compile(r"(?i)0[/|]0\b|hom\W?_?ref")
 
 
-class Header(NamedTuple):
+class HeaderPlace(NamedTuple):
     width: int  # first, so that the widest row is the header and a narrower one a title
     row: int
 
 
-def find_header(rows: Sequence[Row]) -> Header | None:
+def find_header(rows: Sequence[Row]) -> HeaderPlace | None:
     headers = [
-        Header(sum(map(bool, row)), number)
+        HeaderPlace(sum(map(bool, row)), number)
         for number, row in enumerate(rows)
         if any(map(_heads_genes, row)) and not (is_comment(row) and _is_prose(row))
     ]
@@ -76,7 +76,7 @@ def _is_prose(row: Row) -> bool:
     return row[0].startswith("##") or sum(cell.count(" ") > 2 for cell in row) * 2 >= len(row)
 
 
-class Table:
+class GeneTable:
     """Rows of one length, which remember the columns asked for. Column -1 is blank."""
 
     def __init__(self, header: Row, rows: Iterable[Row], name: str) -> None:
@@ -112,7 +112,7 @@ def genes_under_header(
     rows: Iterable[Row], above: Sequence[Row], name: str, sample: str | None, people: Sequence[str]
 ) -> GeneList:
     rows = iter(rows)
-    table = Table(next(rows), rows, name)
+    table = GeneTable(next(rows), rows, name)
     titles = (" ".join(row).strip() for row in above if not is_comment(row))
     skipped = skipped_as("a title", (title for title in titles if not title.lower().startswith("sep=")))
     not_carried = _keep_carried(table, [sample] if sample else people)
@@ -144,7 +144,7 @@ def genes_under_header(
     return GeneList(tuple(gene.name for gene in panel), skipped, sample, panel if is_panel else ())
 
 
-def _keep_carried(table: Table, people: Sequence[str]) -> list[Row]:
+def _keep_carried(table: GeneTable, people: Sequence[str]) -> list[Row]:
     """Where the patient heads a column of genotypes, drop and return the rows with none of the variant."""
     column = next((table.header.index(person) for person in people if person in table.header), -1)
     if lacking := [row for row in table.rows if NOT_CARRIED.match(row[column])]:
@@ -154,7 +154,7 @@ def _keep_carried(table: Table, people: Sequence[str]) -> list[Row]:
 
 
 def _keep_one_person(
-    table: Table, name: str, sample: str | None, people: Sequence[str]
+    table: GeneTable, name: str, sample: str | None, people: Sequence[str]
 ) -> tuple[str, list[str]]:
     """Drop the rows of everyone but the patient. Return the patient and the others."""
     column = table.column(PERSON_HEADINGS)
@@ -179,7 +179,7 @@ def _keep_one_person(
 
 
 class GeneColumns:
-    def __init__(self, table: Table, *, id_decides: bool) -> None:
+    def __init__(self, table: GeneTable, *, id_decides: bool) -> None:
         self.id_decides = id_decides
         self.symbols, self.ids = table.column(SYMBOL_HEADINGS), table.column(ID_HEADINGS)
         self.prefix = ID_HEADINGS[table.headings[self.ids]] if self.ids >= 0 else ""

@@ -18,7 +18,7 @@ from ranker.features.support import limits
 from ranker.features.support.errors import InputError
 from ranker.features.support.files import GZIP_SUFFIXES, decoded, format_suffix, read_whole, unpacked
 
-Source = Path | bytes
+FileOrBytes = Path | bytes
 
 GZIP = b"\x1f\x8b"
 BGZF_BLOCK = re.compile(rb"(?s)\x1f\x8b\x08\x04.{6}\x06\x00BC\x02\x00")
@@ -29,7 +29,7 @@ EDITED_BY_HAND = 8 * limits.MEGABYTE  # a smaller text is tidied first, as htsli
 AGAIN = "Copy or download it again."
 
 
-def is_vcf(source: Source, name: str) -> bool:
+def is_vcf(source: FileOrBytes, name: str) -> bool:
     with open_source(source) as stream:
         start = _start(stream)
     text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe\r\n ")
@@ -40,7 +40,7 @@ def is_vcf(source: Source, name: str) -> bool:
     )
 
 
-def checked(source: Source, name: str) -> Source:
+def checked(source: FileOrBytes, name: str) -> FileOrBytes:
     """Refuse a file that is cut short. Return what htslib can read."""
     with open_source(source) as stream:
         start, size = _start(stream), stream.seek(0, io.SEEK_END)
@@ -69,7 +69,7 @@ def checked(source: Source, name: str) -> Source:
 
 
 @contextmanager
-def open_vcf(source: Source, name: str, samples: Sequence[str] | None = None) -> Iterator[Any]:
+def open_vcf(source: FileOrBytes, name: str, samples: Sequence[str] | None = None) -> Iterator[Any]:
     """Open a cyvcf2 reader, whose genotype codes are 0, 1 and 2 for copies and 3 for no call.
 
     It is lazy: a record's samples are unpacked only when they are asked for.
@@ -97,7 +97,7 @@ def open_vcf(source: Source, name: str, samples: Sequence[str] | None = None) ->
                 reader.close()
 
 
-def open_source(source: Source) -> BinaryIO:
+def open_source(source: FileOrBytes) -> BinaryIO:
     return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from ranker.features.inputs.gene_names import some_of
 from ranker.features.inputs.variants.annotation.common import CommonScreen
 from ranker.features.inputs.variants.annotation.sites import Sites, chromosome_name
+from ranker.features.inputs.variants.collector import Collector, Proband
 from ranker.features.inputs.variants.kinship import sex_by_genotypes
 from ranker.features.inputs.variants.pedigree import Pedigree, probands_of, relatives_of, unlinked_in_family
 from ranker.features.inputs.variants.samples import choose_sample
-from ranker.features.inputs.variants.source import AGAIN, Source, checked, open_vcf
-from ranker.features.inputs.variants.tally import Proband, Tally
+from ranker.features.inputs.variants.source import AGAIN, FileOrBytes, checked, open_vcf
 from ranker.features.inputs.variants.variant import PatientVariants, Region
 from ranker.features.support import limits
 from ranker.features.support.errors import InputError
@@ -39,7 +39,7 @@ class _UndeclaredContig(Exception):
 class Vcf:
     """A VCF or BCF that is whole and annotated. Only its header has been read."""
 
-    def __init__(self, source: Source, name: str) -> None:
+    def __init__(self, source: FileOrBytes, name: str) -> None:
         self.name, self._source = name, checked(source, name)
         with open_vcf(self._source, name) as reader:
             self.samples: tuple[str, ...] = tuple(reader.samples)
@@ -93,17 +93,17 @@ class Vcf:
             samples = list(self.samples)
         sites = Sites(self._header, self.name)
         columns = {sample: place for place, sample in enumerate(samples)}
-        tallies = {one: Tally(one, columns, sites, alone=len(self.samples) == 1) for one in probands}
+        collectors = {one: Collector(one, columns, sites, alone=len(self.samples) == 1) for one in probands}
         with open_vcf(
             self._source, self.name, samples if len(samples) < len(self.samples) else None
         ) as reader:
             reader.add_to_header(f'##FORMAT=<ID={UNUSED_KEY},Number=1,Type=Integer,Description="">')
             for contig in contigs:
                 reader.add_to_header(f"##contig=<ID={contig}>")
-            on_x, met = self._pass(reader, sites, list(tallies.values()), len(samples))
+            on_x, met = self._pass(reader, sites, list(collectors.values()), len(samples))
         sexes = dict(zip(samples, map(sex_by_genotypes, *on_x), strict=True))
         chromosomes = set(map(chromosome_name, met))
-        found = {proband: tally.finish(sexes, chromosomes) for proband, tally in tallies.items()}
+        found = {proband: collector.finish(sexes, chromosomes) for proband, collector in collectors.items()}
         return [found[proband] for proband in probands]
 
     def _contigs_used(self) -> set[str]:
@@ -116,11 +116,11 @@ class Vcf:
         return contigs
 
     def _pass(
-        self, reader: Any, sites: Sites, tallies: list[Tally], samples: int
+        self, reader: Any, sites: Sites, collectors: list[Collector], samples: int
     ) -> tuple[list[list[int]], set[str]]:
-        """Fill the tallies. Return each sample's counts of both zygosities on X, and the contigs met."""
+        """Fill the collectors. Return each sample's counts of both zygosities on X, and the contigs met."""
         common_genes = CommonScreen(sites).common_genes
-        concerned = lru_cache(4096)(partial(_concerned, tallies))
+        concerned = lru_cache(4096)(partial(_concerned, collectors))
         on_x = np.zeros((4, samples), int)
         everyone = np.arange(samples)
         declared, met = set(DECLARED_CONTIG.findall(reader.raw_header)), set[str]()
@@ -141,18 +141,18 @@ class Vcf:
                 on_x[codes, everyone] += 1
             carriers, waiting = concerned(codes.tobytes())
             if codes.size and record.ploidy > 2:  # the codes see only two alleles, and would miss 0/0/1
-                waiting = tallies
+                waiting = collectors
             elif not waiting:
                 continue
             elif codes.size and (genes := common_genes(record)) is not None:
                 waiting = []
-                for tally in carriers:
-                    if not tally.add_common(genes):
-                        waiting.append(tally)
+                for collector in carriers:
+                    if not collector.add_common(genes):
+                        waiting.append(collector)
             if waiting:
                 site = sites.site(self._columns(record, samples))
-                for tally in waiting:
-                    tally.add(site)
+                for collector in waiting:
+                    collector.add(site)
                 limits.refuse_over(limits.GENES, len(sites.ids), "Genes in a VCF", "Filter it first.")
         return on_x[[HETEROZYGOUS, HOMOZYGOUS]].tolist(), met
 
@@ -180,10 +180,10 @@ class Vcf:
         return columns
 
 
-def _concerned(tallies: list[Tally], genotypes: bytes) -> tuple[list[Tally], list[Tally]]:
+def _concerned(collectors: list[Collector], genotypes: bytes) -> tuple[list[Collector], list[Collector]]:
     """Return the patients who carry an allele of a record, and those who may."""
     if not genotypes:
-        return [], tallies
+        return [], collectors
     codes = memoryview(genotypes).cast("i")
-    may = [tally for tally in tallies if codes[tally.column or 0] != ABSENT]
-    return [tally for tally in may if codes[tally.column or 0] != NO_CALL], may
+    may = [collector for collector in collectors if codes[collector.column or 0] != ABSENT]
+    return [collector for collector in may if codes[collector.column or 0] != NO_CALL], may

@@ -37,9 +37,9 @@ def kind_named(name: str) -> "Kind":
 
 def kinds_to_fetch(only: Sequence[str] | None, skip: Sequence[str] | None) -> list["Kind"]:
     from ranker.training.data import DataFolder, Kind
-    from ranker.training.data.kinds import SOURCES
+    from ranker.training.data.kinds import PUBLICATIONS
 
-    published = [kind for kind, source in SOURCES.items() if source.addresses]
+    published = [kind for kind, source in PUBLICATIONS.items() if source.addresses]
     if unpublished := _kinds(only or []) - set(published):
         raise InputError(f"{min(unpublished)} has no publisher to download from. Import it from a folder.")
     wanted = _kinds(only or published) - _kinds(skip or [])

@@ -14,11 +14,12 @@ from ranker.cohorts.clustering.markov import markov_clusters, network
 from ranker.cohorts.clustering.partitions import HIERARCHICAL, K_MEANS, SPECTRAL, partition
 from ranker.cohorts.clustering.quality import agreement, permanova, placement, sample, silhouettes
 from ranker.cohorts.clustering.refinement import refined
-from ranker.cohorts.cohort import Cases, Cohort, numbered, read_cohort
+from ranker.cohorts.cohort import Cohort, GivenCases, read_cohort
 from ranker.cohorts.tables.outside_variables import Variables, read_outside_variables
 from ranker.features.support import limits
 from ranker.features.support.arrays import Array
 from ranker.features.support.errors import InputError
+from ranker.features.support.grouping import numbered
 from ranker.features.support.progress import Progress, quietly, stage
 from ranker.features.vocabulary.ledger import quoted
 
@@ -40,7 +41,7 @@ class Clustering(Clusters):
 
 
 def cluster_cohort(
-    cohort: Cohort | Cases,
+    cohort: Cohort | GivenCases,
     clusters: int | None = None,
     *,
     distance: str | None = None,

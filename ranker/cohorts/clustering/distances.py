@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ranker.cohorts.cohort import Cohort, numbered
+from ranker.cohorts.cohort import Cohort
 from ranker.features.inputs.case import Patient
 from ranker.features.knowledge.comparison import Comparison
 from ranker.features.sources.similarity import Measure
@@ -16,6 +16,7 @@ from ranker.features.subscores.phenoss import phenoss
 from ranker.features.subscores.word2vec import unit
 from ranker.features.support.arrays import Array
 from ranker.features.support.errors import InputError
+from ranker.features.support.grouping import numbered
 from ranker.features.support.progress import Progress, quietly
 from ranker.features.vocabulary.ledger import quoted
 
@@ -54,10 +55,10 @@ def blocks(count: int) -> Iterator[slice]:
 def _best_matches(cohort: Cohort, progress: Progress, measure: Measure) -> Array:
     """Average each term's best match in the other patient, weighted by IC, and then the two directions."""
     used, counts = _counts(cohort)
-    alike = cohort.vocabulary.similarity(used, measure)
+    alike = cohort.hierarchy.similarity(used, measure)
     best = np.array([alike[terms].max(axis=0) for terms in np.split(counts.indices, counts.indptr[1:-1])])
     best = np.ascontiguousarray(best.T)
-    weights = counts.sign() @ diags_array(cohort.vocabulary.content[used] + np.float32(1e-6))
+    weights = counts.sign() @ diags_array(cohort.hierarchy.content[used] + np.float32(1e-6))
     weights = diags_array(0.5 / weights.sum(axis=1)) @ weights
     similarity = np.empty((len(cohort),) * 2, np.float32)
     for rows in _tracked(cohort, progress):
@@ -76,7 +77,7 @@ def _cosine(
         counts = counts @ diags_array(np.log(totals.sum() / totals) + np.float32(1e-6))
     spread = counts.T.tocsr()
     if weighting:
-        alike = cohort.vocabulary.similarity(used, weighting)
+        alike = cohort.hierarchy.similarity(used, weighting)
         np.fill_diagonal(alike, 1)
         spread = np.ascontiguousarray((counts @ alike.clip(max=1, out=alike)).T)
     similarity = np.empty((len(cohort),) * 2, np.float32)
@@ -152,7 +153,7 @@ def _contrastive(cohort: Cohort, progress: Progress) -> Array:
 def _counts(cohort: Cohort) -> tuple[Array, csr_array]:
     """Return the terms that some patient has, and each patient's counts of those."""
     used = np.unique(cohort.terms.items)
-    return used, cohort.terms.to_sparse(len(cohort.vocabulary))[:, used]
+    return used, cohort.terms.to_sparse(len(cohort.hierarchy))[:, used]
 
 
 def _tracked(cohort: Cohort, progress: Progress) -> Any:

@@ -28,12 +28,12 @@ class Enrichment(NamedTuple):
 
 def enriched_terms(cohort: Cohort, clusters: Array) -> list[Enrichment]:
     """Test each term, counting those below it, unless one below it has the very same patients."""
-    vocabulary = cohort.vocabulary
-    has = vocabulary.implied(cohort.terms)
-    patients, above = has.sum(axis=0), vocabulary.ancestors
+    hierarchy = cohort.hierarchy
+    has = hierarchy.implied(cohort.terms)
+    patients, above = has.sum(axis=0), hierarchy.ancestors
     repeats = (patients[above.items] == patients[above.owners()]) & (above.items != above.owners())
     tested = np.setdiff1d(np.flatnonzero(patients < len(cohort)), above.items[repeats])
-    names = [(vocabulary.ids[term], vocabulary.labels[term]) for term in tested.tolist()]
+    names = [(hierarchy.ids[term], hierarchy.labels[term]) for term in tested.tolist()]
     return _enriched(clusters, has[:, tested], np.ones((len(cohort), 1)), np.zeros(len(tested), int), names)
 
 

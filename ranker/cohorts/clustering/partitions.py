@@ -10,8 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from ranker.cohorts.clustering.layouts import LAYOUTS, neighbour_ties, spectral
 from ranker.cohorts.clustering.quality import sample
-from ranker.cohorts.cohort import numbered
 from ranker.features.support.arrays import Array
+from ranker.features.support.grouping import numbered
 
 K_MEANS, HIERARCHICAL, SPECTRAL = "k-means", "hierarchical", "spectral"
 MOST_COUNTED_ON = 2_000  # patients; a larger cohort's number of clusters is chosen on a sample

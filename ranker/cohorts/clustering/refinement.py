@@ -19,11 +19,11 @@ SHARPNESS = 3
 
 def refined(cohort: Cohort, labels: Array) -> Array:
     """Return the new labels, or the old ones if a cluster would be emptied."""
-    vocabulary = cohort.vocabulary
-    above = vocabulary.implied(cohort.terms) @ diags_array(
-        ANCESTOR_WEIGHT * (vocabulary.content > LEAST_CONTENT)
+    hierarchy = cohort.hierarchy
+    above = hierarchy.implied(cohort.terms) @ diags_array(
+        ANCESTOR_WEIGHT * (hierarchy.content > LEAST_CONTENT)
     )
-    findings = hstack([cohort.terms.to_sparse(len(vocabulary)), above], format="csr")
+    findings = hstack([cohort.terms.to_sparse(len(hierarchy)), above], format="csr")
     findings = findings[:, np.flatnonzero((findings > 0).sum(axis=0) > 1)].tocoo()
     if not findings.nnz:
         return labels

@@ -9,7 +9,9 @@ import numpy as np
 from ranker.cohorts.clustering.clusters import Clusters
 from ranker.cohorts.clustering.enrichment import LEVEL, Enrichment
 from ranker.cohorts.cohort import Cohort
-from ranker.cohorts.output import GREY, distinct_colours, plotting, result_folder, write_report, write_table
+from ranker.cohorts.output import result_folder, write_page
+from ranker.cohorts.plots import GREY, distinct_colours, plotting
+from ranker.features.support.text_table import write_tsv
 from ranker.training.evaluation.plots import picture
 
 TITLES = {"mds": "MDS", "tsne": "t-SNE", "umap": "UMAP"}
@@ -19,11 +21,11 @@ NUMBER_BOX = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "alpha": 0.75
 
 def write_clustering(clustering: Clusters, folder: Path) -> None:
     with result_folder(folder, "cluster", clustering.cohort, clustering.metrics) as draft:
-        write_table(draft / "clusters.tsv", ("case", "cluster"), clustering.clusters.items())
+        write_tsv(draft / "clusters.tsv", ("case", "cluster"), clustering.clusters.items())
         _write_patients(clustering, draft / "patients.tsv")
         figures = Enrichment._fields[3:]
-        write_table(draft / "enriched_terms.tsv", ("cluster", "term", "label", *figures), clustering.terms)
-        write_table(
+        write_tsv(draft / "enriched_terms.tsv", ("cluster", "term", "label", *figures), clustering.terms)
+        write_tsv(
             draft / "enriched_variables.tsv", ("cluster", "variable", "value", *figures), clustering.variables
         )
         _write_report(clustering, draft)
@@ -57,7 +59,7 @@ def _write_report(clustering: Clusters, draft: Path) -> None:
         }
         for number, groups in sorted(members.items())
     ]
-    write_report(
+    write_page(
         draft,
         "clustering.html",
         metrics=clustering.metrics,
@@ -89,7 +91,7 @@ def _write_patients(clustering: Clusters, path: Path) -> None:
         places[clustering.plotted] = np.hstack(list(clustering.layouts.values())).tolist()
     columns = (clustering.clusters.items(), clustering.silhouettes.tolist(), clustering.known, places)
     rows = ((*member, width, known, *place) for member, width, known, place in zip(*columns, strict=True))
-    write_table(path, ("case", "cluster", "silhouette", "known", *axes), rows)
+    write_tsv(path, ("case", "cluster", "silhouette", "known", *axes), rows)
 
 
 def _significant(tests: list[Enrichment]) -> dict[int, list[Enrichment]]:

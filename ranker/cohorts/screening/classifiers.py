@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
@@ -10,8 +10,9 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from ranker.features.model.trees import Tree, Trees
+from ranker.features.model.trees import Trees
 from ranker.features.support.arrays import Array
+from ranker.training.fitting.learners import plain_tree
 
 FAINT = 1e-3  # keeps a feature that no control has from an infinite ratio
 TREES = 100
@@ -61,20 +62,14 @@ def _svm(examples: Examples, cost: float, seed: int) -> Kernel:
 
 def _forest(examples: Examples, depth: float, seed: int) -> Trees:
     forest = RandomForestClassifier(TREES, max_depth=int(depth), random_state=seed).fit(*examples)
-    return Trees.of(_tree(tree.tree_, 1) for tree in forest.estimators_)
+    return Trees.of(plain_tree(tree, 1) for tree in forest.estimators_)
 
 
 def _boosting(examples: Examples, depth: float, seed: int) -> Trees:
     boosted = GradientBoostingClassifier(
         n_estimators=TREES, learning_rate=0.05, max_depth=int(depth), max_features="sqrt", random_state=seed
     ).fit(*examples)
-    return Trees.of(_tree(tree.tree_, 0) for tree in boosted.estimators_[:, 0])
-
-
-def _tree(tree: Any, output: int) -> Tree:
-    return Tree(
-        tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value[:, 0, output]
-    )
+    return Trees.of(plain_tree(tree, 0) for tree in boosted.estimators_[:, 0])
 
 
 def _emphasis(examples: Examples) -> Array:

@@ -25,14 +25,14 @@ MOST_FEATURES = 600
 CENTROIDS_PER_CASE = 3
 
 
-class Sample(NamedTuple):
+class LabelledPatients(NamedTuple):
     vectors: Array
     has: csr_array  # whether each patient has each feature's term, or one below it
     is_case: Array
     groups: Array
 
-    def take(self, patients: Array) -> "Sample":
-        return Sample(*(part[np.flatnonzero(patients)] for part in self))
+    def take(self, patients: Array) -> "LabelledPatients":
+        return LabelledPatients(*(part[np.flatnonzero(patients)] for part in self))
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,13 @@ class Scorer:
         return (self.classifier.mean(np.ascontiguousarray(vectors)) - self.threshold) / self.spread
 
 
-class Fitted(NamedTuple):
+class FittedScreen(NamedTuple):
     features: Array  # the selected ones, the most important first
     scorer: Scorer
     setting: float
 
 
-def fit(sample: Sample, classifier: str, seed: int) -> Fitted:
+def fit(sample: LabelledPatients, classifier: str, seed: int) -> FittedScreen:
     """Choose the setting and the threshold on held-out folds, with every step refitted in each."""
     settings = CLASSIFIERS[classifier][1]
     folds = deal(sample.is_case, sample.groups, FOLDS, np.random.default_rng(seed))
@@ -66,7 +66,7 @@ def fit(sample: Sample, classifier: str, seed: int) -> Fitted:
     features, (scorer,) = _fit_each(sample, classifier, settings[best : best + 1], seed)
     # Controls that a classifier has seen score lower than new ones do.
     shift = threshold_of(scores[best, ~sample.is_case]) + 1e-4
-    return Fitted(
+    return FittedScreen(
         features, replace(scorer, threshold=scorer.threshold + shift * scorer.spread), settings[best]
     )
 
@@ -77,7 +77,7 @@ def threshold_of(controls: Array) -> float:
 
 
 def _fit_each(
-    sample: Sample, classifier: str, settings: tuple[float, ...], seed: int
+    sample: LabelledPatients, classifier: str, settings: tuple[float, ...], seed: int
 ) -> tuple[Array, list[Scorer]]:
     features = _select(sample, seed)
     vectors = sample.vectors.take(features, axis=1)
@@ -92,7 +92,7 @@ def _fit_each(
     return features, scorers
 
 
-def _select(sample: Sample, seed: int) -> Array:
+def _select(sample: LabelledPatients, seed: int) -> Array:
     cases, controls = np.flatnonzero(sample.is_case), np.flatnonzero(~sample.is_case)
     candidates = np.flatnonzero(is_candidate(sample.has, sample.is_case, COMMON))
     drawn = np.r_[cases, np.random.default_rng(seed).permutation(controls)[:SELECTING_CONTROLS]]
@@ -112,7 +112,7 @@ def is_candidate(has: csr_array, is_case: Array, share: float) -> Array:
     return (is_case @ has > 0) | (has.sum(axis=0) >= share * len(is_case))
 
 
-def _undersample(vectors: Array, sample: Sample, seed: int) -> Examples:
+def _undersample(vectors: Array, sample: LabelledPatients, seed: int) -> Examples:
     """Replace the controls by centroids, each weighted by its members. n cases of one group count as √n."""
     is_case = sample.is_case
     _, group, sizes = np.unique(sample.groups[is_case], return_inverse=True, return_counts=True)

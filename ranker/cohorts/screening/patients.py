@@ -37,10 +37,10 @@ class Feature(NamedTuple):
 
 
 def screened(cohort: Cohort, gene: str, scores: Array, weights: Array) -> list[Screened]:
-    terms, vocabulary = cohort.terms, cohort.vocabulary
+    terms, hierarchy = cohort.terms, cohort.hierarchy
     order = np.lexsort((-weights, terms.owners()))
     reasons = [
-        Reason(vocabulary.ids[term], vocabulary.labels[term], weight)
+        Reason(hierarchy.ids[term], hierarchy.labels[term], weight)
         for term, weight in zip(terms.items[order].tolist(), weights[order].round(5).tolist(), strict=True)
     ]
     columns = (cohort.cases, scores.tolist(), cohort.causal_genes(), pairwise(terms.starts.tolist()))

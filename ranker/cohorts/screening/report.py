@@ -6,14 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from ranker.cohorts.output import (
-    COLOURS,
-    GREY,
-    plotting,
-    write_report,
-    write_table,
-)
+from ranker.cohorts.output import write_page
+from ranker.cohorts.plots import COLOURS, GREY, plotting
 from ranker.cohorts.screening.patients import Feature, Reason, Screened
+from ranker.features.support.text_table import write_tsv
 from ranker.training.evaluation.plots import picture
 
 PATIENTS_SHOWN, FEATURES_SHOWN, REASONS_LISTED = 40, 15, 5
@@ -27,11 +23,11 @@ def write_patients(
     features: list[Feature] | None = None,
 ) -> None:
     """Write each patient's score and reasons, and the report. Only a screen being made has `features`."""
-    rows = ((*patient[:-1], _leading_reasons(patient), patient.to_test) for patient in patients)
-    write_table(draft / "patients.tsv", (*Screened._fields, "to_test"), rows)
+    rows = (map(_yes_or_no, (*one[:-1], _leading_reasons(one), one.to_test)) for one in patients)
+    write_tsv(draft / "patients.tsv", (*Screened._fields, "to_test"), rows)
     reasons = ((patient.case, *reason) for patient in patients for reason in patient.reasons)
-    write_table(draft / "reasons.tsv", ("case", *Reason._fields), reasons)
-    write_report(
+    write_tsv(draft / "reasons.tsv", ("case", *Reason._fields), reasons)
+    write_page(
         draft,
         "screening.html",
         metrics=metrics,
@@ -48,8 +44,12 @@ def write_patients(
 
 def write_validation(draft: Path, splits: list[dict[str, float]], features: list[Feature]) -> None:
     rows = ((number, *figures.values()) for number, figures in enumerate(splits, 1))
-    write_table(draft / "splits.tsv", ("split", *splits[0]), rows)
-    write_table(draft / "features.tsv", Feature._fields, features)
+    write_tsv(draft / "splits.tsv", ("split", *splits[0]), rows)
+    write_tsv(draft / "features.tsv", Feature._fields, features)
+
+
+def _yes_or_no(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
 def _leading_reasons(patient: Screened) -> str:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Shortlist:
+class AppliedScreen:
     cohort: Cohort
     patients: list[Screened]  # the highest score first
     metrics: dict[str, Any]
@@ -35,7 +35,7 @@ class Shortlist:
 
 
 @dataclass(frozen=True)
-class Screening(Shortlist):
+class Screening(AppliedScreen):
     """Each patient's score and reasons come from the splits in which that patient was held out."""
 
     screen: Screen  # fitted on everyone

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ranker.cohorts.cohort import CHANGED, Cases, Cohort, Remark, read_cohort
+from ranker.cohorts.cohort import CHANGED, Cohort, GivenCases, Remark, read_cohort
 from ranker.cohorts.screening import representations as represent
 from ranker.cohorts.screening.classifiers import CLASSIFIERS
-from ranker.cohorts.screening.fitting import COMMON, Sample, fit, is_candidate
+from ranker.cohorts.screening.fitting import COMMON, LabelledPatients, fit, is_candidate
 from ranker.cohorts.screening.patients import Feature, screened
-from ranker.cohorts.screening.results import Screening, Shortlist
+from ranker.cohorts.screening.results import AppliedScreen, Screening
 from ranker.cohorts.screening.saved import Screen
 from ranker.cohorts.screening.splits import kinships
 from ranker.cohorts.screening.validation import THIRDS, scores_and_reasons, sensitivity_interval, validate
@@ -31,7 +31,7 @@ PAPERS_SPLIT = (
 
 
 def screen_cohort(
-    cohort: Cohort | Cases,
+    cohort: Cohort | GivenCases,
     gene: str,
     *,
     representations: Sequence[str] = (),
@@ -68,7 +68,7 @@ def screen_cohort(
             f"Terms with no vector in {vectors}: {lacking:,} of {len(used):,}. They match only themselves."
         )
     # This only saves memory: every training fold narrows the candidates again, by its own patients.
-    has = cohort.vocabulary.implied(cohort.terms)
+    has = cohort.hierarchy.implied(cohort.terms)
     candidates = np.flatnonzero(is_candidate(has, is_case, COMMON / 4))
     blocks = {
         n: candidates if n == represent.ANCESTORS else np.intersect1d(candidates, used)
@@ -82,7 +82,7 @@ def screen_cohort(
         [represent.likeness(knowledge, embeddings, n, terms[b]) for n, b in blocks.items()]
     )
     table = whole[terms]
-    sample = Sample(
+    sample = LabelledPatients(
         represent.patient_vectors(cohort.terms, table), has[:, [t for _, t in columns]], is_case, groups
     )
 
@@ -113,7 +113,7 @@ def screen_cohort(
     )
     means = (unscaled[members].mean(axis=0).tolist() for members in (is_case, ~is_case))
     features = [
-        Feature(cohort.vocabulary.ids[term], cohort.vocabulary.labels[term], name, *own)
+        Feature(cohort.hierarchy.ids[term], cohort.hierarchy.labels[term], name, *own)
         for (name, term), *own in zip((columns[feature] for feature in final.features), *means, strict=True)
     ]
     screen = Screen(knowledge.ontology.numbers, whole[:, final.features], final.scorer, metrics)
@@ -129,8 +129,8 @@ def screen_cohort(
 
 
 def apply_screen(
-    screen: Screen | str | Path, cohort: Cohort | Cases, *, progress: Progress = quietly
-) -> Shortlist:
+    screen: Screen | str | Path, cohort: Cohort | GivenCases, *, progress: Progress = quietly
+) -> AppliedScreen:
     """Score new patients with a screen, or with the file or folder that holds one."""
     screen = screen if isinstance(screen, Screen) else Screen.load(screen)
     cohort = cohort if isinstance(cohort, Cohort) else read_cohort(cohort, progress=progress)
@@ -142,7 +142,7 @@ def apply_screen(
         Remark(
             cohort.cases[row].id,
             CHANGED,
-            f"{cohort.vocabulary.ids[term]} is newer than the screen, so its ancestors count.",
+            f"{cohort.hierarchy.ids[term]} is newer than the screen, so its ancestors count.",
         )
         for row, term in zip(
             terms.owners()[is_new[terms.items]], terms.items[is_new[terms.items]], strict=True
@@ -156,7 +156,7 @@ def apply_screen(
     }
     patients = screened(cohort, gene, scores, reasons)
     warnings = cohort.warnings() + [PAPERS_SPLIT] * (screen.metrics["kept_together"] == "family")
-    return Shortlist(replace(cohort, remarks=cohort.remarks + newer), patients, metrics, warnings)
+    return AppliedScreen(replace(cohort, remarks=cohort.remarks + newer), patients, metrics, warnings)
 
 
 def _check_settings(
@@ -193,6 +193,6 @@ def _check_size(cohort: Cohort, gene: str, is_case: Array, groups: Array) -> Non
 
 
 def _ontology_terms(cohort: Cohort) -> Array:
-    """Return the place in the ontology of each term of the cohort's vocabulary."""
+    """Return the place in the ontology of each term of the cohort's hierarchy."""
     ontology = cohort.hpo_knowledge("A screen").ontology
-    return np.array([ontology.term(id) for id in cohort.vocabulary.ids])
+    return np.array([ontology.term(id) for id in cohort.hierarchy.ids])

@@ -7,7 +7,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from ranker.cohorts.cohort import Cohort
 from ranker.cohorts.screening import representations as represent
-from ranker.cohorts.screening.fitting import Sample, Scorer, fit, threshold_of
+from ranker.cohorts.screening.fitting import LabelledPatients, Scorer, fit, threshold_of
 from ranker.cohorts.screening.splits import deal
 from ranker.features.support.arrays import Array, Rows
 from ranker.features.support.progress import Progress
@@ -18,7 +18,13 @@ PATIENTS_AT_ONCE = 256
 
 
 def validate(
-    cohort: Cohort, sample: Sample, table: Array, classifier: str, splits: int, seed: int, progress: Progress
+    cohort: Cohort,
+    sample: LabelledPatients,
+    table: Array,
+    classifier: str,
+    splits: int,
+    seed: int,
+    progress: Progress,
 ) -> tuple[Array, Array, list[dict[str, float]]]:
     """Return the held-out scores by split (NaN in training), the mean reasons, and each split's figures."""
     random, terms = np.random.default_rng(seed), cohort.terms

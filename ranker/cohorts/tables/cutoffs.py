@@ -8,9 +8,8 @@ from pathlib import Path
 from ranker.features.inputs.case import BrokenCase, Case
 from ranker.features.inputs.cases.table import cases_from_text
 from ranker.features.inputs.headed_table import PATIENT, Table, read_table
-from ranker.features.inputs.values import MISSING, month_of
+from ranker.features.inputs.values import MISSING, month_of, plain_date
 from ranker.features.support.errors import InputError
-from ranker.features.support.typed_text import as_typed, day_of_serial
 from ranker.features.vocabulary.ledger import quoted
 
 Day = tuple[str, int]  # the month as YYYY-MM, and the day in it
@@ -61,8 +60,7 @@ def _day(table: Table, number: int, cell: str, *, usual: int) -> Day | None:
         month = month_of(cell)
     except InputError as error:
         raise table.fault(number, f"{error}, or YYYY-MM-DD.") from None
-    date = re.sub(r"[T ]\d\d?:\d\d.*", "", day_of_serial(as_typed(cell)))
-    date = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", date)
+    date = plain_date(cell)
     days = [int(digits) for digits in re.findall(r"[0-9]+", date) if len(digits) <= 2]
     if not re.search(r"(?i)[a-z]{3}", date):
         days.remove(int(month[5:]))

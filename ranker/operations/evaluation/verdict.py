@@ -41,7 +41,7 @@ class Share(NamedTuple):
         return f"{self.hits:,} of {self.of:,} ({self.value:.0f}%, {self.interval})"
 
 
-class Promise(NamedTuple):
+class CalibrationCheck(NamedTuple):
     subject: str
     stated: float
     found: Share
@@ -92,7 +92,7 @@ class Verdict:
         return Counter(own.miss for own in self.attempts if own.miss)
 
     @property
-    def promises(self) -> list[Promise]:
+    def promises(self) -> list[CalibrationCheck]:
         """Check the probabilities on the cases whose gene was ranked, which is what they suppose."""
         ranked = [own for own in self.attempts if own.stated]
         stated = [own.stated for own in ranked if own.stated]
@@ -102,7 +102,7 @@ class Verdict:
             "The shortlist holds the cause": ([COVERAGE], [own.shortlisted for own in stated]),
         }
         return [
-            Promise(subject, float(100 * np.mean(chances)), Share.of_hits(ranked, hits))
+            CalibrationCheck(subject, float(100 * np.mean(chances)), Share.of_hits(ranked, hits))
             for subject, (chances, hits) in claims.items()
             if ranked
         ]

@@ -1,6 +1,6 @@
 from ranker.api import Ranker
 from ranker.features.inputs.cases.files import read_cases
-from ranker.operations.trial import try_candidate
+from ranker.operations.model_comparison import compare_models
 from ranker.training.data.local_library import local_library
 from tests import invented
 
@@ -21,5 +21,5 @@ def test_cases_given_for_one_run_are_read_with_their_notes_and_their_faults_are_
 
 def test_a_trial_knows_a_seen_case_by_its_note(place):
     invented.write(place, {"notes.jsonl": invented.json_lines(map(as_note, invented.solved_cases(12)))})
-    trial = try_candidate(Ranker.load("new"), Ranker.load("old"), read_cases("notes.jsonl"))
-    assert trial.left_out == {"a model has seen them": 12}
+    comparison = compare_models(Ranker.load("new"), Ranker.load("old"), read_cases("notes.jsonl"))
+    assert comparison.left_out == {"a model has seen them": 12}

@@ -25,7 +25,7 @@ from ranker.features.support.arrays import indices
 from ranker.features.support.errors import InputError
 from ranker.features.vocabulary.dates import month_number
 from ranker.training.data import Kind
-from ranker.training.data.curating import CHROMOSOMAL, Described, regions, susceptibilities, tied
+from ranker.training.data.curating import CHROMOSOMAL, GeneDisease, regions, susceptibilities, tied
 from ranker.training.data.intake.recognise import recognise
 from ranker.training.data.publishers.clingen import ALLELE_NAME, proband_profiles, read_clingen
 from tests import toy
@@ -104,10 +104,10 @@ def test_only_the_published_referrals_are_public(tmp_path):
 
 def test_a_doubt_reaches_the_disease_that_it_names_and_no_other():
     diseases = [
-        Described("OMIM:1", "Fainting spells 5", Mode.DOMINANT, 1),
-        Described("OMIM:2", "Another name", Mode.DOMINANT, 1),
-        Described("OMIM:3", "Stiff joints", Mode.DOMINANT, 1),
-        Described("OMIM:4", "Fainting spells, severe", Mode.RECESSIVE, 1),
+        GeneDisease("OMIM:1", "Fainting spells 5", Mode.DOMINANT, 1),
+        GeneDisease("OMIM:2", "Another name", Mode.DOMINANT, 1),
+        GeneDisease("OMIM:3", "Stiff joints", Mode.DOMINANT, 1),
+        GeneDisease("OMIM:4", "Fainting spells, severe", Mode.RECESSIVE, 1),
     ]
     doubt = Statement(7, ["MONDO:1"], "fainting spells syndrome", Validity.DISPUTED, Mode.DOMINANT, 0, 0)
     assert [own.disease for own in tied([doubt], {7: diseases}, {"OMIM:2": "MONDO:1"})] == [
@@ -117,7 +117,7 @@ def test_a_doubt_reaches_the_disease_that_it_names_and_no_other():
 
 
 def test_one_diseases_altered_product_does_not_rule_out_truncating_variants_in_another():
-    diseases = [Described("OMIM:1", "Fainting, mild", 1, 1), Described("OMIM:2", "Bony lumps", 1, 1)]
+    diseases = [GeneDisease("OMIM:1", "Fainting, mild", 1, 1), GeneDisease("OMIM:2", "Bony lumps", 1, 1)]
     altered = Statement(7, [], "fainting spells", UNSTATED, Mode.DOMINANT, Mechanism.ALTERED_PRODUCT, 0)
     assert [own.disease for own in tied([altered], {7: diseases}, {})] == ["OMIM:1"]
 
@@ -129,8 +129,8 @@ def test_in_a_deleted_region_only_a_gene_with_a_dominant_disease_is_spared(name,
     syndrome = Profiles.of([Profile("ORPHA:1", name, dict.fromkeys(range(6), Link.CAUSAL), [])])
     described = {hgnc: [] for hgnc in range(1, 7)}
     described |= {
-        1: [Described("OMIM:1", "", Mode.DOMINANT, 1)],
-        2: [Described("OMIM:2", "", Mode.RECESSIVE, 1)],
+        1: [GeneDisease("OMIM:1", "", Mode.DOMINANT, 1)],
+        2: [GeneDisease("OMIM:2", "", Mode.RECESSIVE, 1)],
     }
     marked = regions(syndrome, described, toy.GENES, autosomes)
     assert [own.validity for own in marked] == [UNSTATED, *[Validity.REGION] * 5]
@@ -138,7 +138,7 @@ def test_in_a_deleted_region_only_a_gene_with_a_dominant_disease_is_spared(name,
 
 def test_a_gene_that_omim_knows_only_as_a_risk_factor_is_one_in_orphanet_too():
     links = {"OMIM:1": {0: Link.SUSCEPTIBILITY, 1: Link.CAUSAL}}
-    described = {hgnc: [Described("ORPHA:1", "", 0, 2)] for hgnc in (1, 2)}
+    described = {hgnc: [GeneDisease("ORPHA:1", "", 0, 2)] for hgnc in (1, 2)}
     assert [own.hgnc for own in susceptibilities(links, described, toy.GENES)] == [1]
 
 

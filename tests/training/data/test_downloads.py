@@ -10,7 +10,7 @@ from ranker.training.data.downloads.fetch import Downloader
 from ranker.training.data.downloads.update import downloads
 from ranker.training.data.importing import take
 from ranker.training.data.intake.receipts import Action
-from ranker.training.data.kinds import REQUIRED, SOURCES
+from ranker.training.data.kinds import PUBLICATIONS, REQUIRED
 from ranker.version import __version__
 from tests import invented
 from tests.loopback import as_published, closed_port, publisher
@@ -64,7 +64,9 @@ def test_a_mended_file_of_hpo_brings_the_others_that_date_it(server):
 def test_every_request_names_the_product_and_every_address_has_tls(server):
     fetch(server.address)
     assert server.agents == {f"ranker/{__version__}"}
-    assert all(address.startswith("https://") for source in SOURCES.values() for address in source.addresses)
+    assert all(
+        address.startswith("https://") for source in PUBLICATIONS.values() for address in source.addresses
+    )
 
 
 def test_a_new_release_joins_the_old_and_earlier_ones_can_be_asked_for(server):

@@ -12,7 +12,7 @@ from ranker.features.model.calibration import softmax
 from ranker.features.model.migration import FORMAT_1
 from ranker.features.posterior.parameters import Parameters, Prior, TermWeight
 from ranker.features.sources.solved_cases import SolvedCase
-from ranker.training.fitting.contests import contests_of
+from ranker.training.fitting.choice_sets import choice_sets_of
 from ranker.training.fitting.folds import Fold
 from ranker.training.fitting.posterior import case_losses, fit_parameters
 from tests import toy
@@ -38,7 +38,7 @@ def simulated(parameters, count, seed):
         cases.append(
             SolvedCase(Case(str(number)), patient, random.choice(genes, p=shares), 0, 0, True, number)
         )
-    return contests_of(LIBRARY, seed, [Fold(cases[part::4], None) for part in range(4)])
+    return choice_sets_of(LIBRARY, seed, [Fold(cases[part::4], None) for part in range(4)])
 
 
 @pytest.fixture(scope="module")

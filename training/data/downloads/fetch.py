@@ -21,13 +21,15 @@ PAUSE_SECONDS = 1.0  # doubled for each further attempt
 BLOCK_BYTES = 1 << 18
 TRANSFER_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 
-Progress = Callable[[str, int, int | None], None]  # a file's name, the bytes so far, and its size if known
+ByteProgress = Callable[
+    [str, int, int | None], None
+]  # a file's name, the bytes so far, and its size if known
 
 
 @dataclass
 class Downloader:
     timeout_seconds: float
-    progress: Progress
+    progress: ByteProgress
     _unreachable: dict[str, str] = field(default_factory=dict)
 
     def fetch(self, address: str, path: Path, etag: str = "") -> str | None:

@@ -14,7 +14,14 @@ from ranker.training.data.importing import Offer
 from ranker.training.data.intake.checks import Checker
 from ranker.training.data.intake.receipts import Action, Receipt
 from ranker.training.data.intake.recognise import recognise
-from ranker.training.data.kinds import DATE, FIRST_GENES_TO_DISEASE, HPO_DOWNLOADS, HPO_RELEASE, SOURCES, Kind
+from ranker.training.data.kinds import (
+    DATE,
+    FIRST_GENES_TO_DISEASE,
+    HPO_DOWNLOADS,
+    HPO_RELEASE,
+    PUBLICATIONS,
+    Kind,
+)
 
 G2P_FILE = re.compile(r'href="(?:[^"]*/)?((\w+G2P)_\d{4}-\d\d-\d\d\.csv(?:\.gz)?)"', re.IGNORECASE)
 G2P_MONTH = re.compile(r'href="(?:[^"]*/)?(\d{4}_\d\d_\d\d)/"', re.IGNORECASE)
@@ -98,11 +105,11 @@ def _addresses(
 ) -> Iterator[tuple[Kind, str]]:
     mirror = mirror and mirror.rstrip("/")
     for kind in kinds:
-        for address in SOURCES[kind].addresses:
+        for address in PUBLICATIONS[kind].addresses:
             yield kind, f"{mirror}/{address.rpartition('/')[2]}" if mirror else address
     for release in hpo_releases:
         for kind in HPO_RELEASE:
-            name = SOURCES[kind].addresses[0].rpartition("/")[2]
+            name = PUBLICATIONS[kind].addresses[0].rpartition("/")[2]
             if kind == Kind.HPO_GENE_LINKS and release < FIRST_GENES_TO_DISEASE:
                 name = "genes_to_phenotype.txt"
             yield kind, f"{mirror or f'{HPO_DOWNLOADS}/download'}/v{release}/{name}"

@@ -12,7 +12,7 @@ from ranker.features.support.durable import sha256_of
 from ranker.features.support.errors import InputError
 from ranker.training.data.folder import DataFolder, ImportedFile
 from ranker.training.data.intake.receipts import Action, Receipt
-from ranker.training.data.kinds import HPO_RELEASE, SOURCES, Kind
+from ranker.training.data.kinds import HPO_RELEASE, PUBLICATIONS, Kind
 from ranker.training.data.reading import VOCABULARIES, Reader, Reading, Vocabulary
 
 SHRINKAGE = 0.5  # a release with a smaller share of its predecessor's records was cut short
@@ -81,7 +81,7 @@ class Checker:
                     f"{origin} would replace {offered[file.slot]}, which came with it. Import only one, or "
                     + (
                         "give them different names."
-                        if SOURCES[Kind(file.kind)].many
+                        if PUBLICATIONS[Kind(file.kind)].many
                         else "one after the other."
                     )
                 )
@@ -112,7 +112,11 @@ class Checker:
         earlier = [
             f for f in self.data.files(file.kind) if f.panel == file.panel and f.release <= file.release
         ]
-        if SOURCES[Kind(file.kind)].addresses and earlier and file.records < SHRINKAGE * earlier[-1].records:
+        if (
+            PUBLICATIONS[Kind(file.kind)].addresses
+            and earlier
+            and file.records < SHRINKAGE * earlier[-1].records
+        ):
             return (
                 f"looks cut short: {file.records:,} records, after {earlier[-1].records:,}. "
                 f"Get it again, or if it is right run `ranker data remove {file.kind}` first."
@@ -135,7 +139,9 @@ class Checker:
         file, held = receipt.file, {file.slot for file in self._passed.catalogue}
         if file is None or file.kind not in HPO_RELEASE:
             return receipt
-        if missing := [SOURCES[kind].title for kind in HPO_RELEASE if (kind, "", file.release) not in held]:
+        if missing := [
+            PUBLICATIONS[kind].title for kind in HPO_RELEASE if (kind, "", file.release) not in held
+        ]:
             return receipt.refused(
                 f"{receipt.origin} came without usable {' and '.join(missing)} of its release. Put hp.obo, "
                 "phenotype.hpoa and genes_to_disease.txt of one release in one folder."

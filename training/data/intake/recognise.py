@@ -10,7 +10,7 @@ from ranker.features.inputs.sheets import WORKBOOKS, headed_sheets
 from ranker.features.support.errors import InputError
 from ranker.features.support.files import format_suffix, open_bytes
 from ranker.training.data.folder import ImportedFile
-from ranker.training.data.kinds import DATE, SOURCES, Kind, panel_named
+from ranker.training.data.kinds import DATE, PUBLICATIONS, Kind, panel_named
 from ranker.training.data.literature.articles import ARCHIVES, holds_articles
 from ranker.training.data.publishers.assertions import column_named, known_columns
 from ranker.training.data.publishers.phenopacket_store import is_packet
@@ -35,7 +35,7 @@ def recognise(path: Path, kind: Kind | None = None) -> ImportedFile | None:
         kind = _own_kind(path, opening)
     if kind is None:
         return None
-    source = SOURCES[kind]
+    source = PUBLICATIONS[kind]
     if re.match(r"\s*<(!doctype html|html)", opening, FLAGS):
         raise InputError(f"{path} is a web page, not {source.title}. Download the file itself.")
     name = re.sub(r"(\.\w{2,6})?(\.b?gz)?$", "", path.name, count=1, flags=FLAGS)
@@ -53,10 +53,10 @@ def _published_kind(path: Path, opening: str) -> Kind | None:
         return Kind.PUBLIC_REFERRALS
     if path.name.lower().endswith(ARCHIVES) and not _is_clingen(path, opening):
         return Kind.PMC if holds_articles(path) else None
-    for kind, source in SOURCES.items():
+    for kind, source in PUBLICATIONS.items():
         if source.opening and re.search(source.opening, opening, FLAGS):
             return kind
-    for kind, source in SOURCES.items():
+    for kind, source in PUBLICATIONS.items():
         if source.names and re.match(source.names, path.name, FLAGS):
             return kind
     return None
@@ -114,7 +114,7 @@ def _release(path: Path, kind: Kind, opening: str) -> str:
         return "{}-{:02d}-{:02d}".format(*max(member.date_time for member in _members(path)))
     if kind == Kind.G2P:
         return _g2p_release(path.name)
-    found = SOURCES[kind].dated and re.search(SOURCES[kind].dated, opening, FLAGS)
+    found = PUBLICATIONS[kind].dated and re.search(PUBLICATIONS[kind].dated, opening, FLAGS)
     if not found:
         return ""
     return _iso(found[1], "%B %d, %Y" if kind == Kind.CLINVAR else "%Y-%m-%d")
@@ -135,5 +135,5 @@ def _iso(date: str, layout: str) -> str:
 
 
 def _is_clingen(path: Path, opening: str) -> bool:
-    clingen = SOURCES[Kind.CLINGEN]
+    clingen = PUBLICATIONS[Kind.CLINGEN]
     return bool(re.search(clingen.opening, opening) or re.match(clingen.names, path.name))

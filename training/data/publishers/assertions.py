@@ -36,7 +36,7 @@ FREQUENCY_WORDS = ("obligate", "very frequent", "frequent", "occasional", "very 
 
 
 @dataclass
-class Assertions:
+class AssertionTable:
     """By gene, disease and month."""
 
     annotations: dict[tuple[int, str, int], set[Annotation]] = field(default_factory=lambda: defaultdict(set))
@@ -50,9 +50,9 @@ class Assertions:
         )
 
 
-def read_assertions(paths: Sequence[Path], ontology: Ontology, genes: Genes) -> Assertions:
+def read_assertions(paths: Sequence[Path], ontology: Ontology, genes: Genes) -> AssertionTable:
     """Read every row. One that stands in several files counts once."""
-    found = Assertions()
+    found = AssertionTable()
     for path in paths:
         tables = [
             (header.cells, rows)
@@ -83,7 +83,7 @@ def known_columns(row: Row) -> tuple[int]:
 
 
 def _add_row(
-    found: Assertions, columns: list[str], row: Row, ontology: Ontology, genes: Genes
+    found: AssertionTable, columns: list[str], row: Row, ontology: Ontology, genes: Genes
 ) -> tuple[list[str], list[str]]:
     """Add a row unless it has faults, and return those and any remarks."""
     if any(row[len(columns) :]):

@@ -1,13 +1,11 @@
 """Read what genes do and touch: Gene Ontology annotations, Reactome pathways and protein interactions."""
 
-import io
-import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar, cast
 
 from ranker.features.support.errors import InputError
-from ranker.features.support.files import open_text
+from ranker.features.support.files import decoded, open_bytes, open_text, open_zip
 from ranker.features.vocabulary.genes import Genes
 from ranker.features.vocabulary.obo import read_stanzas
 
@@ -51,13 +49,10 @@ def _rows(path: Path) -> Iterator[list[str]]:
         with open_text(path) as lines:
             yield from (line.rstrip("\n").split("\t") for line in lines)
         return
-    try:
-        with zipfile.ZipFile(path) as archive:
-            for name in archive.namelist():
-                lines = io.TextIOWrapper(archive.open(name), encoding="utf-8-sig")
+    with open_bytes(path) as stream, open_zip(stream, str(path)) as archive:
+        for name in archive.namelist():
+            with decoded(cast(BinaryIO, archive.open(name)), str(path)) as lines:
                 yield from (line.rstrip("\n").split("\t") for line in lines)
-    except (zipfile.BadZipFile, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not a whole zip file of text ({error}). Get it again.") from None
 
 
 def _some(edges: Iterable[T], path: Path, what: str) -> list[T]:

@@ -18,7 +18,7 @@ ANN_LAYOUT = (
 SYMBOLIC_ALLELES = {"DEL": "deletion", "DUP": "duplication", "INS": "insertion", "INV": "inversion"}
 
 
-class Annotation(NamedTuple):
+class VariantAnnotation(NamedTuple):
     symbol: str  # or its id, for a gene without one
     id: str
     effect: Effect
@@ -83,7 +83,9 @@ class Transcripts:
         id = entry[self.id]
         return id if not entry[self.symbol] or id.startswith("ENSG") or id.isdigit() else ""
 
-    def annotations(self, text: str, ref: str, alts: Sequence[str], allele: int) -> Iterator[Annotation]:
+    def annotations(
+        self, text: str, ref: str, alts: Sequence[str], allele: int
+    ) -> Iterator[VariantAnnotation]:
         """Yield each gene's worst consequence. `allele` counts from 1, as in a genotype."""
         best: dict[str, tuple[tuple[bool, int, Effect], bool, bool, list[str]]] = {}
         entries = self._of_allele(self.entries(text), ref, alts, allele)
@@ -106,9 +108,9 @@ class Transcripts:
                 measures,
             )
             if "&" in gene:  # a structural variant across several genes
-                yield from (Annotation(symbol, "", *details) for symbol in gene.split("&") if symbol)
+                yield from (VariantAnnotation(symbol, "", *details) for symbol in gene.split("&") if symbol)
             else:
-                yield Annotation(gene, self.gene_id(entry), *details)
+                yield VariantAnnotation(gene, self.gene_id(entry), *details)
 
     def _scored_elsewhere(self, measures: Measures, chosen: list[str], entries: list[list[str]]) -> Measures:
         """The missense predictors score only some of a gene's transcripts."""
@@ -177,7 +179,7 @@ def annovar_genes(names: str, regions: str) -> list[str]:
     return [part.strip() for part in parts if part.strip() not in ("", ".", "NA", "NONE", "UNKNOWN")]
 
 
-def annovar_annotations(values: defaultdict[str, str], table: str) -> Iterator[Annotation]:
+def annovar_annotations(values: defaultdict[str, str], table: str) -> Iterator[VariantAnnotation]:
     """Read the fields of one of ANNOVAR's gene tables, such as ".refGene"."""
     regions = values[f"Func{table}"].replace("\\x3b", ";")
     exonic = values[f"ExonicFunc{table}"].strip(".")
@@ -189,4 +191,6 @@ def annovar_annotations(values: defaultdict[str, str], table: str) -> Iterator[A
         own = (change for change in changes if ":c." in change and (len(genes) == 1 or f"{gene}:" in change))
         parts = next(own, "").removeprefix(f"{gene}:").split(":")
         c, p = [next((part for part in parts if part.startswith(kind)), "") for kind in ("c.", "p.")]
-        yield Annotation(gene, "", effect_of(consequence) or Effect.UNKNOWN, consequence, parts[0], c, p)
+        yield VariantAnnotation(
+            gene, "", effect_of(consequence) or Effect.UNKNOWN, consequence, parts[0], c, p
+        )

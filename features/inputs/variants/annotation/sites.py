@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ranker.features.inputs.gene_names import decided_by_id
 from ranker.features.inputs.variants.annotation.annotators import (
     ANNOVAR_KEY,
-    Annotation,
     Transcripts,
+    VariantAnnotation,
     annovar_annotations,
     info_values,
 )
@@ -46,7 +46,7 @@ BUILDS = {
 
 class Allele(NamedTuple):
     alt: str
-    annotations: list[Annotation]  # one a gene
+    annotations: list[VariantAnnotation]  # one a gene
     event: Event | None = None
     repeat: Repeat | None = None
 
@@ -132,7 +132,7 @@ class Sites:
     def _allele(self, columns: list[str], number: int) -> Allele:
         ref, alts, info = columns[3], columns[4].split(","), columns[7]
         alt, event, repeat = alts[number - 1], None, None
-        genes: dict[str, Annotation] = {}
+        genes: dict[str, VariantAnnotation] = {}
         for annotator in self.annotators:
             if text := f";{info}".partition(f";{annotator.key}=")[2].partition(";")[0]:
                 for annotation in annotator.annotations(text, ref, alts, number):
@@ -150,15 +150,15 @@ class Sites:
         return Allele(alt, list(genes.values()), event, repeat)
 
     def _completed(
-        self, genes: dict[str, Annotation], info: defaultdict[str, str], repeat: Repeat | None
-    ) -> dict[str, Annotation]:
+        self, genes: dict[str, VariantAnnotation], info: defaultdict[str, str], repeat: Repeat | None
+    ) -> dict[str, VariantAnnotation]:
         """Add what the other INFO fields say."""
         for table in self.annovar:
             for annotation in annovar_annotations(info, table):
                 genes.setdefault(annotation.symbol, annotation)
         if repeat and info["REPID"]:
             symbol, id = repeat_gene(info)
-            genes = {symbol: Annotation(symbol, id, Effect.REPEAT, "short_tandem_repeat")}
+            genes = {symbol: VariantAnnotation(symbol, id, Effect.REPEAT, "short_tandem_repeat")}
         shared = self.info.read(info)
         given = [shared, *(one.measures for one in genes.values())]
         frequency = max((one.frequency for one in given if one.frequency is not None), default=None)

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from ranker.features.inputs.genes.files import genes_from_bytes, open_genes
-from ranker.features.inputs.variants import tally
+from ranker.features.inputs.variants import collector
 from ranker.features.inputs.variants.pedigree import (
     Person,
     pedigree_from_bytes,
@@ -174,7 +174,7 @@ def test_an_impossible_pedigree_is_refused(text, cause):
     ("name", "count"), [("AJ_trio_chr22_X_GRCh37", 0), ("CEPH_trio_chr1-3_22_GRCh38", 2)]
 )
 def test_real_trios_agree_with_bcftools(shared, name, count, monkeypatch):
-    monkeypatch.setattr(tally, "EXAMPLES_KEPT", 1000)  # so that the common variants are checked too
+    monkeypatch.setattr(collector, "EXAMPLES_KEPT", 1000)  # so that the common variants are checked too
     path = shared / "samples/families" / f"{name}.vcf.gz"
     file = open_genes(path)
     [found] = file.read([file.proband(pedigree=read_pedigree(path.with_name(f"{name}.ped")))])

@@ -19,8 +19,8 @@ TERMS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    """It has what `features.similarity` reads of an ontology, so the same formulas serve terms and codes."""
+class Hierarchy:
+    """It has what `term_similarity` reads of an ontology, so the same formulas serve terms and codes."""
 
     ids: list[str]
     labels: list[str]

@@ -1,4 +1,4 @@
-"""Try a candidate model against the current one, on solved cases that neither has seen."""
+"""Compare a candidate model with the current one, on solved cases that neither has seen."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ TOLERANCE = 1.0  # points of recall; a month's new knowledge moves a few cases e
 
 
 @dataclass(frozen=True)
-class Trial:
+class ModelComparison:
     cases: int
     left_out: Counter[str]
     candidate: MethodFigures | None = None
@@ -57,7 +57,7 @@ class Trial:
         return "\n".join(lines)
 
 
-def try_candidate(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> Trial:
+def compare_models(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> ModelComparison:
     """Rank each case as `score` does: by its own genes or variants, or else among all genes."""
     left_out = Counter[str]()
     kept: list[Case] = []
@@ -75,7 +75,7 @@ def try_candidate(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> 
             kept.append(without_genes(case))
             ranks.append([own.counted_rank for own in pair])
     if len(kept) < FEWEST_CASES:
-        return Trial(len(kept), left_out)
+        return ModelComparison(len(kept), left_out)
     table, none = np.array(ranks, float).T, np.zeros(len(kept), int)
     outcomes = Outcomes(
         ids=[case.id for case in kept],
@@ -87,4 +87,4 @@ def try_candidate(candidate: Ranker, current: Ranker, cases: Iterable[Case]) -> 
         seen=none,
         ranks={"all": {"candidate": table[0], "current": table[1]}},
     )
-    return Trial(len(kept), left_out, **measure(outcomes).figures["all"])
+    return ModelComparison(len(kept), left_out, **measure(outcomes).figures["all"])

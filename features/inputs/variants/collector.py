@@ -48,7 +48,7 @@ class Proband(NamedTuple):
     ledger: tuple[Entry, ...] = ()
 
 
-class Tally:
+class Collector:
     def __init__(self, proband: Proband, columns: Mapping[str, int], sites: Sites, *, alone: bool) -> None:
         self.proband, self.sites, self.alone = proband, sites, alone
         self.column = columns.get(proband.sample)

@@ -16,7 +16,7 @@ WIDTH = 100
 
 
 @dataclass(frozen=True)
-class News:
+class KnowledgeChanges:
     releases: dict[str, tuple[str, str]]  # by source, the old and the new; empty where there is none
     genes: list[str]  # that have their first disease
     lost_genes: list[str]
@@ -43,11 +43,11 @@ class News:
         return "\n".join(lines)
 
 
-def news_of(old: Model, new: Model) -> News:
+def changes_between(old: Model, new: Model) -> KnowledgeChanges:
     was, now = _releases(old), _releases(new)
     old_genes, genes = genes_with_a_disease(old.knowledge), genes_with_a_disease(new.knowledge)
     old_diseases, diseases = diseases_of(old.knowledge), diseases_of(new.knowledge)
-    return News(
+    return KnowledgeChanges(
         {
             name: (was.get(name, ""), now.get(name, ""))
             for name in now | was

@@ -34,7 +34,7 @@ CURATORS = (Kind.CLINGEN, Kind.G2P, Kind.GNOMAD)  # gnomAD tells which genes are
 LEAST_SIZE = 0.5  # of a gene's sum, in observations
 
 
-class Donor:
+class EarlierModel:
     """Gives nothing of a source that the data folder has whole, or that the user has removed from it."""
 
     def __init__(self, holdings: Holdings, data: DataFolder, ontology: Ontology, genes: Genes) -> None:
@@ -78,7 +78,7 @@ class Donor:
         if not self.shares_genes:
             return library
         library = self._with_own_cases(library)
-        # What an earlier donor has given is not given again.
+        # What another model has given is not given again.
         sources = (self.lacking & self._ahead_of(library.releases)) - self.removed - set(HPO_RELEASE)
         kinds = {source.partition(" ")[0] for source in sources}
         given = [name for name, own in KINDS_OF.items() if kinds.intersection(own) and self._gives(own)]
@@ -112,7 +112,7 @@ class Donor:
         return replace(library, releases=releases, inherited=Inherited(weights, counts, papers, held.cohorts))
 
     def _ahead_of(self, releases: dict[str, str]) -> set[str]:
-        """Return the donor's sources that are not among the releases, or only with an earlier date."""
+        """Return this model's sources that are not among the releases, or only with an earlier date."""
 
         def is_later(own: str, other: str) -> bool:
             return bool(re.fullmatch(DATE, own) and re.fullmatch(DATE, other)) and own > other

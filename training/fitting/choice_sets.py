@@ -1,7 +1,7 @@
 """A fold's cases beside a sample of their rivals, laid out to be scored quickly under any parameters.
 
-Each case has two contests, among all genes and in its list. Both draw on one row of `WIDTH` genes, of which
-the first is the cause. The scores are those of `Inference`, for all the cases at once.
+Each case has two choice sets: all genes, and its list. Both draw on one row of `WIDTH` genes, of which the
+first is the cause. The scores are those of `Inference`, for all the cases at once.
 """
 
 from collections.abc import Sequence
@@ -75,10 +75,10 @@ class Mixer:
 
 
 @dataclass(frozen=True)
-class Contests:
+class ChoiceSets:
     cases: Sequence[SolvedCase]
     genes: Array  # a row a case
-    offsets: Array  # by case, contest and gene: the log of how many rivals it stands for, and any discount
+    offsets: Array  # by case, choice set and gene: the log of how many rivals it stands for, and any discount
     ingredients: Ingredients  # with only the rows of the cases' terms
     terms: Terms
     hypotheses: Rows  # for each of `genes`, row by row: its places among all the hypotheses
@@ -131,11 +131,11 @@ class Contests:
         return self._latest[name][1]
 
 
-def contests_of(library: Library, seed: int, folds: list[Fold]) -> list[Contests | None]:
-    return [_contests(library, fold, seed) for fold in folds]
+def choice_sets_of(library: Library, seed: int, folds: list[Fold]) -> list[ChoiceSets | None]:
+    return [_choice_sets(library, fold, seed) for fold in folds]
 
 
-def _contests(library: Library, fold: Fold, seed: int) -> Contests | None:
+def _choice_sets(library: Library, fold: Fold, seed: int) -> ChoiceSets | None:
     compiled = library.compiled(before=fold.before, held_out=fold.held_out)
     knowledge = library.assembled(compiled, Embeddings(), fold.parameters)
     ingredients, discounts = compiled.ingredients, fold.listings.log_ratios(knowledge)
@@ -177,7 +177,7 @@ def _contests(library: Library, fold: Fold, seed: int) -> Contests | None:
     mixers[DISEASE] = mixer(disease_pool, of_diseases)
     mixers[RELATED] = Mixer.of(related_table, len(diseases), of_genes, ancestors)
     figures = ingredients.figures.take(genes.ravel())
-    return Contests(
+    return ChoiceSets(
         cases=cases,
         genes=genes,
         offsets=offsets,
@@ -193,18 +193,20 @@ def _contests(library: Library, fold: Fold, seed: int) -> Contests | None:
 
 
 def _sample(solved: SolvedCase, knowledge: Knowledge, discounts: Array, seed: int) -> tuple[Array, Array]:
-    """Return the case's row of genes, and its offsets in both contests."""
+    """Return the case's row of genes, and its offsets in both choice sets."""
     inference = Comparison(knowledge, replace(solved.patient, excluded=indices(()))).inference
     random, everyone = np.random.default_rng([seed, solved.fingerprint]), np.flatnonzero(knowledge.known)
-    contests = (everyone, np.zeros(len(everyone))), case_list(solved, knowledge, discounts, seed)
+    choice_sets = (everyone, np.zeros(len(everyone))), case_list(solved, knowledge, discounts, seed)
     genes, offsets, column = np.full(WIDTH, solved.gene), np.full((2, WIDTH), -np.inf), 1
-    for row, (entrants, added), strata in zip(offsets, contests, (GENOME_STRATA, LIST_STRATA), strict=True):
-        ranked = (-inference.log_odds(entrants) - added).argsort()
-        row[0] = added[entrants == solved.gene][0]
-        stretches = np.split(ranked[entrants[ranked] != solved.gene], [end for end, _ in strata if end])
+    for row, (ranked_genes, added), strata in zip(
+        offsets, choice_sets, (GENOME_STRATA, LIST_STRATA), strict=True
+    ):
+        ranked = (-inference.log_odds(ranked_genes) - added).argsort()
+        row[0] = added[ranked_genes == solved.gene][0]
+        stretches = np.split(ranked[ranked_genes[ranked] != solved.gene], [end for end, _ in strata if end])
         for stretch, (_, count) in zip(stretches, strata, strict=True):
             drawn = random.choice(stretch, min(count, len(stretch)), replace=False)
             columns = slice(column, column := column + len(drawn))
-            genes[columns] = entrants[drawn]
+            genes[columns] = ranked_genes[drawn]
             row[columns] = added[drawn] + np.log(max(1, len(stretch) / count))
     return genes, offsets
