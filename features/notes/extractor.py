@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,27 +12,28 @@ import orjson
 from ranker.features.notes.assertion.status import NO_TERM, Assertions, Pregnancy
 from ranker.features.notes.assertion.suspicion import suspicion
 from ranker.features.notes.assertion.verdict import Verdict
-from ranker.features.notes.findings.abbreviations import abbreviated
-from ranker.features.notes.findings.choosing import choose, merged
 from ranker.features.notes.findings.diagnoses import DiagnosisNames, Named
+from ranker.features.notes.findings.finder import Finder
 from ranker.features.notes.findings.grammar import Bond
 from ranker.features.notes.findings.lexicon import Lexicon, compiled_folder
-from ranker.features.notes.findings.matching import Match, Matcher
-from ranker.features.notes.findings.statements import Statements, identified, lowered
-from ranker.features.notes.findings.values import Values
+from ranker.features.notes.findings.matching import Match
 from ranker.features.notes.mentions import DiagnosisMention, Mention, Note, Status
 from ranker.features.notes.structure.layout import plain_layout
 from ranker.features.notes.structure.patient import Described
 from ranker.features.notes.structure.rewriting import Rewritten
 from ranker.features.notes.structure.sentences import Sentence, sentences
 from ranker.features.notes.structure.spacy_model import load_spacy_model
+from ranker.features.notes.words.glossary import Glossary
 from ranker.features.notes.words.spelling import Speller
-from ranker.features.notes.words.vocabulary import ABBREVIATED, NUMBERED, Vocabulary
+from ranker.features.notes.words.vocabulary import Vocabulary
 from ranker.features.support import limits, storage
 from ranker.features.support.errors import InputError
+from ranker.features.support.parallel import chunked
 from ranker.features.vocabulary.ontology import Ontology
 
 MOST_MENTIONS = 400_000  # in one note, which bounds memory; real text at the size limit has a quarter of that
+# Sentences that go through each step together. A step runs faster while it stays in the processor's cache.
+PASSAGE = 50
 SPLIT_IT = "Split it into several."
 
 
@@ -40,16 +42,12 @@ class Extractor:
 
     def __init__(self, folder: Path, pipeline: str | None, nested: bool) -> None:
         self._settings, self.nested = (folder, pipeline, nested), nested
-        self._lexicon = storage.load(Lexicon, folder)
-        tables = orjson.loads(self._lexicon.tables[0])
-        self._speller = Speller(tables["named"], [*tables["known"], *tables["real"]])
-        self._abbreviations = tables["abbreviations"]
-        self._vocabulary = Vocabulary(
-            tables["cues"], tables["near"], self._speller, self._abbreviations, tables["known"]
-        )
-        self._matcher = Matcher(self._lexicon)
-        self._values = Values(self._vocabulary, tables["terms"])
-        self._statements = Statements(self._vocabulary, tables["terms"])
+        lexicon = storage.load(Lexicon, folder)
+        tables = orjson.loads(lexicon.tables[0])
+        self._speller = Speller([*tables["known"], *tables["real"]], tables["long_forms"])
+        glossary = Glossary(**tables["glossary"])
+        self._vocabulary = Vocabulary(glossary, self._speller, tables["abbreviations"], tables["known"])
+        self._finder = Finder(lexicon, tables, self._vocabulary, nested)
         self._pregnancy = Pregnancy(frozenset(tables["maternal"]), frozenset(tables["fetal"]))
         self._model = load_spacy_model(pipeline)
 
@@ -70,33 +68,17 @@ class Extractor:
         plain = self._plain(text)
         patient = Described(plain.text, age, sex)
         note, assertions = Note([], []), Assertions(patient, self._pregnancy)
-        for sentence in self._sentences(plain.text):
-            assertions.enter(sentence)
-            matches = self._matches(sentence, patient)
-            named = _beyond_findings(names.in_sentence(sentence), matches) if names else []
-            if not (matches or named):
-                continue
-            whole = plain.origin(sentence.starts[0], sentence.ends[-1])
-            spans = [(match.places, match.term) for match in matches]
-            verdicts = assertions.judge(sentence, spans) if matches else []
-            for match, verdict in zip(matches, _agreeing(sentence, matches, verdicts), strict=True):
-                start, end = plain.origin(sentence.starts[match.places[0]], sentence.ends[match.places[-1]])
-                cue = _written(text, plain, verdict)
-                note.mentions.append(
-                    Mention(start, end, text[start:end], match.term, verdict.status, cue, *whole)
-                )
-            verdicts = (
-                assertions.judge(sentence, [(own.places, NO_TERM) for own in named] + spans) if named else []
-            )
-            for (places, diagnoses), verdict in zip(named, verdicts, strict=False):
-                start, end = plain.origin(sentence.starts[places[0]], sentence.ends[places[-1]])
-                verdict, counts = suspicion(sentence, places[-1], verdict)
-                cue = _written(text, plain, verdict)
-                note.diagnoses.append(
-                    DiagnosisMention(
-                        start, end, text[start:end], diagnoses, verdict.status, counts, cue, *whole
-                    )
-                )
+        for passage in self._passages(plain.text):
+            settings = [assertions.enter(sentence) for sentence in passage]
+            found = self._finder.matches(passage, patient)
+            for sentence, setting, matches in zip(passage, settings, found, strict=True):
+                if matches:
+                    verdicts = _agreeing(sentence, matches, assertions.judge(sentence, setting, matches))
+                    note.mentions.extend(_mentions(plain, sentence, matches, verdicts))
+                if names and (named := _beyond_findings(names.in_sentence(sentence), matches)):
+                    spans = [Match(own.places, NO_TERM) for own in named]
+                    verdicts = assertions.judge(sentence, setting, spans + matches)
+                    note.diagnoses.extend(_diagnoses(plain, sentence, named, verdicts))
             limits.refuse_over(
                 MOST_MENTIONS, len(note.mentions) + len(note.diagnoses), "Mentions in the note", SPLIT_IT
             )
@@ -107,15 +89,15 @@ class Extractor:
         plain = self._plain(text)
         patient = Described(plain.text)
         assertions = Assertions(patient, self._pregnancy)
-        for sentence in self._sentences(plain.text):
-            assertions.enter(sentence)
+        for sentence in chain.from_iterable(self._passages(plain.text)):
+            setting = assertions.enter(sentence)
             spans = enumerate(map(plain.origin, sentence.starts, sentence.ends))
             if places := tuple(place for place, (first, last) in spans if first < end and last > start):
                 for place in places:
                     sentence.words[place] = replace(sentence.words[place], denies=False)
-                others = [(match.places, match.term) for match in self._matches(sentence, patient)]
-                verdict = assertions.judge(sentence, [(places, NO_TERM), *others])[0]
-                return verdict.status, _written(text, plain, verdict)
+                (others,) = self._finder.matches([sentence], patient)
+                verdict = assertions.judge(sentence, setting, [Match(places, NO_TERM), *others])[0]
+                return verdict.status, _cue(plain, verdict)
         return Status.PRESENT, ""
 
     def _plain(self, text: str) -> Rewritten:
@@ -124,30 +106,9 @@ class Extractor:
             raise InputError("The note is binary data, not text. Save it as plain text.")
         return plain_layout(text, self._speller.knows)
 
-    def _sentences(self, text: str) -> Iterator[Sentence]:
-        return sentences(text, self._vocabulary, self._model.sentence_ends(text) if self._model else None)
-
-    def _matches(self, sentence: Sentence, patient: Described) -> list[Match]:
-        measured = []
-        if NUMBERED in sentence.senses:
-            written = lowered(sentence)
-            measured = self._values.read(sentence, written, patient)
-            if "hp" in sentence.senses:
-                measured += identified(sentence, written, self._ids)
-        measured += self._statements.read(sentence)
-        named = self._matcher.candidates(sentence)
-        if ABBREVIATED in sentence.senses:
-            named += abbreviated(sentence, self._abbreviations)
-        if self.nested:
-            # "Normal kidneys" speaks of no finding, which matters only where statuses are not read.
-            named = [match for match in named if not any(sentence.words[p].denies for p in match.places)]
-        if len(named) > 1:
-            named = choose(named, sentence.words, self.nested)
-        return merged(named, measured) if measured else named
-
-    @cached_property
-    def _ids(self) -> dict[str, int]:
-        return dict(orjson.loads(self._lexicon.ids[0]))
+    def _passages(self, text: str) -> Iterator[list[Sentence]]:
+        ends = self._model.sentence_ends(text) if self._model else None
+        return chunked(sentences(text, self._vocabulary, ends), PASSAGE)
 
 
 def _beyond_findings(named: list[Named], matches: list[Match]) -> list[Named]:
@@ -173,8 +134,33 @@ def _agreeing(sentence: Sentence, matches: list[Match], verdicts: list[Verdict])
     return verdicts
 
 
-def _written(text: str, plain: Rewritten, verdict: Verdict) -> str:
-    return text[slice(*plain.origin(*verdict.cue))] if verdict.cue[1] else ""
+def _mentions(
+    plain: Rewritten, sentence: Sentence, matches: list[Match], verdicts: list[Verdict]
+) -> Iterator[Mention]:
+    starts, ends, text = sentence.starts, sentence.ends, plain.original
+    opening, closing = plain.origin(starts[0], ends[-1])
+    for match, verdict in zip(matches, verdicts, strict=True):
+        start, end = plain.origin(starts[match.places[0]], ends[match.places[-1]])
+        yield Mention(
+            start, end, text[start:end], match.term, verdict.status, _cue(plain, verdict), opening, closing
+        )
+
+
+def _diagnoses(
+    plain: Rewritten, sentence: Sentence, named: list[Named], verdicts: list[Verdict]
+) -> Iterator[DiagnosisMention]:
+    starts, ends, text = sentence.starts, sentence.ends, plain.original
+    whole = plain.origin(starts[0], ends[-1])
+    for (places, diagnoses), as_a_finding in zip(named, verdicts, strict=False):
+        start, end = plain.origin(starts[places[0]], ends[places[-1]])
+        verdict, counts = suspicion(sentence, places[-1], as_a_finding)
+        yield DiagnosisMention(
+            start, end, text[start:end], diagnoses, verdict.status, counts, _cue(plain, verdict), *whole
+        )
+
+
+def _cue(plain: Rewritten, verdict: Verdict) -> str:
+    return plain.original[slice(*plain.origin(*verdict.cue))] if verdict.cue[1] else ""
 
 
 @cache

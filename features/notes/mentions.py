@@ -15,7 +15,7 @@ class Status(StrEnum):
     MENTIONED = "mentioned"  # only spoken of: in a plan, a warning, a differential or the name of a test
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes five times as long to make
 class Mention:
     """Offsets count characters of the note. `cue` is the wording that decided the status, if any did."""
 

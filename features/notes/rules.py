@@ -1,21 +1,44 @@
 """The rule files of the built-in pipeline."""
 
 import hashlib
-import tomllib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
+
+import orjson
 
 from ranker import scispacy_models
 from ranker.features.support import storage
+from ranker.features.support.home import cached_folder
 
 PIPELINES = Path(scispacy_models.__file__).parent
 RULES = PIPELINES / "rules"
+KEPT = "kept.json"
+T = TypeVar("T")
+
+
+def rules(name: str) -> dict[str, Any]:
+    return _all_rules()[name]
 
 
 @cache
-def rules(name: str) -> dict[str, Any]:
-    return tomllib.loads((RULES / f"{name}.toml").read_text(encoding="utf-8"))
+def _all_rules() -> dict[str, dict[str, Any]]:
+    def parse() -> dict[str, dict[str, Any]]:
+        import tomllib
+
+        return {file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in RULES.glob("*.toml")}
+
+    return kept("rules", parse)
+
+
+def kept(name: str, make: Callable[[], T]) -> T:
+    """Return what `make` works out from the rules alone. The cache keeps it as JSON until they change."""
+
+    def write(draft: Path) -> None:
+        (draft / KEPT).write_bytes(orjson.dumps(make()))
+
+    return cast(T, orjson.loads((cached_folder(f"{name}-{fingerprint()}", write) / KEPT).read_bytes()))
 
 
 def listed(entries: str) -> list[str]:

@@ -11,6 +11,9 @@ from ranker.features.notes.words import roles
 
 GOES_ON = (roles.COMMA, roles.PREPOSITION, roles.VERB, roles.WITH, roles.DIRECTION)
 ASKS = (":", "=", "(", "[", "-", "?", "|")
+# Answers that count without a colon or another mark before them
+BARE = ("yes", "no", "y", "n", "?", "neg", "negative", "denied", "nil", "none", "absent", "-", "0")
+MAY_BE_MARKED = re.compile(r"[ \t:?]*+(?:[^\w.]|\.[._…]|_|y|n/)", re.IGNORECASE)  # spares the patterns below
 # An unticked box may only mean that nobody looked.
 BOX = re.compile(r"(?:(?P<minus>[(\[] ?- ?[)\]]|[✗✘❌⊖ØΦ°])|[(\[] ?[)\]]|[☐□])[ \t]*$")
 TICKED = re.compile(
@@ -46,9 +49,15 @@ def answer_after(sentence: Sentence, last: int, taken: set[int]) -> Verdict | No
     place = last + 1 + (sentence.form(last + 1) in ("history", "present", "sign", "test"))
     if place >= len(sentence.words) or sentence.words[place].role in GOES_ON:
         return None
-    end = sentence.ends[place - 1]
     if SIGN.match(sentence.text, sentence.starts[place]) and _signs_come_first(sentence, taken):
         return None
+    if MAY_BE_MARKED.match(sentence.text, sentence.ends[place - 1]) and (marked := _marked(sentence, place)):
+        return marked
+    return _worded(sentence, place, taken)
+
+
+def _marked(sentence: Sentence, place: int) -> Verdict | None:
+    end = sentence.ends[place - 1]
     if ticked := TICKED_AFTER.match(sentence.text, end):
         return Verdict(Status.EXCLUDED, ticked.span(1)) if ticked[1] else Verdict(Status.PRESENT)
     if (distant := DISTANT.match(sentence.text, end)) and distant[1].lower() in _answers():
@@ -59,12 +68,18 @@ def answer_after(sentence: Sentence, last: int, taken: set[int]) -> Verdict | No
         return Verdict(Status.PRESENT if ticked[1].lower() == "yes" else Status.EXCLUDED, ticked.span(1))
     if blank := UNANSWERED.match(sentence.text, end):
         return Verdict(Status.UNCERTAIN, (sentence.starts[place], blank.end()))
-    is_asked = sentence.form(place) in ASKS and sentence.form(place + 1) not in ("", ",", ".", ";")
+    return None
+
+
+def _worded(sentence: Sentence, place: int, taken: set[int]) -> Verdict | None:
+    end = sentence.ends[place - 1]
+    is_asked = sentence.words[place].form in ASKS and sentence.form(place + 1) not in ("", ",", ".", ";")
     place += is_asked
-    is_asked |= "\t" in sentence.text[end : sentence.starts[place]]
-    answer, following = sentence.form(place), sentence.words[place + 1 : place + 5]
+    answer = sentence.words[place].form
     if place in taken or (status := _answers().get(answer)) is None:
         return None
+    is_asked |= "\t" in sentence.text[end : sentence.starts[place]]
+    following = sentence.words[place + 1 : place + 5]
     if answer == "ve" and sentence.form(place - 1) != "-":
         return None
     if answer == "?" and sentence.form(0) in REQUESTS:
@@ -73,22 +88,7 @@ def answer_after(sentence: Sentence, last: int, taken: set[int]) -> Verdict | No
         if answer == "-" and not following and not _has_plus_nearby(sentence):
             return None
         is_last = not following or following[0].form in (",", ".", ";") or answer + following[0].form == "0/"
-        is_bare = answer in (
-            "yes",
-            "no",
-            "y",
-            "n",
-            "?",
-            "neg",
-            "negative",
-            "denied",
-            "nil",
-            "none",
-            "absent",
-            "-",
-            "0",
-        )
-        return Verdict(status, sentence.span(place)) if is_bare and is_last else None
+        return Verdict(status, sentence.span(place)) if answer in BARE and is_last else None
     is_next_question = any(word.role == roles.COLON for word in following[1:])
     is_idle = following and following[0].form in IDLE and not any(word.concepts for word in following[1:2])
     goes_on = following and following[0].concepts and not (is_next_question or is_idle)

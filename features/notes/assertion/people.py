@@ -26,8 +26,8 @@ from ranker.features.notes.structure.patient import Described
 from ranker.features.notes.structure.sections import Section
 from ranker.features.notes.structure.sentences import Sentence, Span
 from ranker.features.notes.words import cues, roles
+from ranker.features.notes.words.glossary import OF_FAMILY
 from ranker.features.notes.words.lists import phrases
-from ranker.features.notes.words.vocabulary import OF_FAMILY
 
 SEX_OF_PRONOUN = {"he": "male", "his": "male", "him": "male", "she": "female", "her": "female"}
 
@@ -58,11 +58,15 @@ class People:
             about = before._replace(place=-1)
         is_cued = about or OF_FAMILY in sentence.senses
         turns: list[Turn] = [(0, about)] if is_cued else []
-        for place in range(len(sentence.words) if is_cued else 0):
-            if relative := self._relative_at(sentence, place, about, in_family):
+        for place, word in enumerate(sentence.words if is_cued else ()):
+            if word.cue and (relative := self._relative_at(sentence, place, about, in_family)):
                 about = relative
                 turns.append((place, about))
-            elif about and self._returns_at(sentence, place, about, in_family):
+            elif (
+                about
+                and self._returns_at(sentence, place, about, in_family)
+                and not _is_their_child(sentence, place, about)
+            ):
                 about = None
                 turns.append((place, about))
         is_subject = about and about.sex and (in_family or about.place <= NEARBY)
@@ -148,14 +152,19 @@ class People:
         return None
 
     def _returns_at(self, sentence: Sentence, place: int, about: Relative, in_family: bool) -> bool:
-        word, before, after = sentence.words[place], sentence.form(place - 1), sentence.form(place + 1)
-        if _is_their_child(sentence, place, about):
-            return False
+        word = sentence.words[place]
         if place == 0 and about.sex == ANYONE and word.form in phrases("cues", "investigations"):
             return not any(own.cue == cues.RELATIVE for own in sentence.words)
-        if word.cue == cues.PATIENT or (
-            word.form.isalpha() and sentence.written(place) == self._patient.name
-        ):
+        is_named = (
+            sentence.text[sentence.starts[place]].isupper()
+            and word.form.isalpha()
+            and sentence.written(place) == self._patient.name
+        )
+        is_patient = is_named or word.cue == cues.PATIENT
+        if not (is_patient or word.form in SEX_OF_PRONOUN):
+            return not in_family and about.place >= 0 and _ends_aside(sentence, place, about)
+        before, after = sentence.form(place - 1), sentence.form(place + 1)
+        if is_patient:
             is_possessor = after == "'" and cue_after(sentence, place, cues.RELATIVE, 4)
             is_theirs = before == "s" and 0 <= about.place == place - 3  # "mother's scan showed"
             is_of = before == "of" or (sentence.form(place - 2) == "of" and before in ("the", "this", "our"))
@@ -165,48 +174,46 @@ class People:
                 or (about.sex != ANYONE and 0 <= about.place == place - 1)
             )
             return not (is_possessor or is_theirs or is_of or is_same_person)
-        if word.form in SEX_OF_PRONOUN:
-            if (
-                before in ("when", "until")
-                or cue_after(sentence, place, cues.RELATIVE, 4)
-                or after in ("family", "side")
-            ):
-                return False
-            if about.sex == ANYONE:
-                is_subject = word.cue == cues.PRONOUN or (
-                    place == 0 and not has_any(sentence, 1, 3, "kin_words")
-                )
-                return is_subject and not has_any(sentence, place, place + 5, "telling")
-            if about.sex == EITHER and (in_family or self._is_another(sentence, place)):
-                return False
-            return SEX_OF_PRONOUN[word.form] != about.sex and (word.cue == cues.PRONOUN or not in_family)
-        if in_family or about.place < 0:
-            return False
-        earlier = [word.form for word in sentence.words[about.place : place]]
-        if word.form == ")":
-            return "(" not in earlier and not any(own.cue == cues.FAMILY for own in sentence.words[:3])
         if (
-            word.form in (",", ";")
-            and about.sex == ANYONE
-            and (word.form == ";" or not {"of", "for", ":"} & set(earlier))
+            before in ("when", "until")
+            or cue_after(sentence, place, cues.RELATIVE, 4)
+            or after in ("family", "side")
         ):
-            is_strong = sentence.form(about.place - 1) in ("strong", "positive", "+", "significant")
-            return word.form == ";" or not is_strong  # "No family history, ataxia since 2"
-        if word.form.startswith("because") and about.place == place - 1 and not _is_subject(about):
-            return True  # "She cannot lift her son because of weakness"
-        # "The boy, whose mother has migraine, has ataxia"
-        is_new_predicate = (
-            word.role == roles.VERB
-            and before in (",", "and", "but")
-            and word.form in ("has", "had", "is", "was")
-        )
-        if not is_new_predicate or _is_subject(about):
             return False
-        if about.sex != ANYONE and heads_clause(sentence, about.place):
-            return before == "," and any(
-                own.role == roles.VERB for own in sentence.words[about.place : place]
-            )
-        return "who" not in earlier or before == ","
+        if about.sex == ANYONE:
+            is_subject = word.cue == cues.PRONOUN or (place == 0 and not has_any(sentence, 1, 3, "kin_words"))
+            return is_subject and not has_any(sentence, place, place + 5, "telling")
+        if about.sex == EITHER and (in_family or self._is_another(sentence, place)):
+            return False
+        return SEX_OF_PRONOUN[word.form] != about.sex and (word.cue == cues.PRONOUN or not in_family)
+
+
+def _ends_aside(sentence: Sentence, place: int, about: Relative) -> bool:
+    """Say whether the sentence's grammar ends what it tells of a relative."""
+    word = sentence.words[place]
+    if word.role != roles.VERB and not word.form.startswith((")", ",", ";", "because")):
+        return False
+    before, earlier = sentence.form(place - 1), [own.form for own in sentence.words[about.place : place]]
+    if word.form == ")":
+        return "(" not in earlier and not any(own.cue == cues.FAMILY for own in sentence.words[:3])
+    if (
+        word.form in (",", ";")
+        and about.sex == ANYONE
+        and (word.form == ";" or not {"of", "for", ":"} & set(earlier))
+    ):
+        is_strong = sentence.form(about.place - 1) in ("strong", "positive", "+", "significant")
+        return word.form == ";" or not is_strong  # "No family history, ataxia since 2"
+    if word.form.startswith("because") and about.place == place - 1 and not _is_subject(about):
+        return True  # "She cannot lift her son because of weakness"
+    # "The boy, whose mother has migraine, has ataxia"
+    is_new_predicate = (
+        word.role == roles.VERB and before in (",", "and", "but") and word.form in ("has", "had", "is", "was")
+    )
+    if not is_new_predicate or _is_subject(about):
+        return False
+    if about.sex != ANYONE and heads_clause(sentence, about.place):
+        return before == "," and any(own.role == roles.VERB for own in sentence.words[about.place : place])
+    return "who" not in earlier or before == ","
 
 
 def _is_sequel(sentence: Sentence) -> bool:

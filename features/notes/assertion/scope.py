@@ -1,10 +1,12 @@
 """Decide which cue, if any, governs a finding: NegEx, with scopes the size of a clause."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from ranker.features.notes.assertion.verdict import Verdict
+from ranker.features.notes.findings.matching import Match
 from ranker.features.notes.mentions import Status
 from ranker.features.notes.structure.sentences import Sentence
 from ranker.features.notes.words import cues, roles
@@ -47,6 +49,15 @@ class Scope:
     sentence: Sentence
     cues: list[int]  # the places of the cues
     taken: set[int]  # and of all the findings' words
+
+    @classmethod
+    def of(cls, sentence: Sentence, mentions: Sequence[Match]) -> Self:
+        taken: set[int] = set()
+        for mention in mentions:
+            taken.update(mention.places)
+        # A cue inside a finding's name, as in "no speech", is spent.
+        cued = [place for place, word in enumerate(sentence.words) if word.cue and place not in taken]
+        return cls(sentence, cued, taken)
 
     def cued_before(self, first: int, last: int) -> Verdict | None:
         for place in reversed(self.cues):

@@ -7,20 +7,22 @@ The questions come in this order. Whose is it? Does a form answer it? Is it only
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ranker.features.notes.assertion.forms import answer_after, box_before
 from ranker.features.notes.assertion.kin import relative_named_after
 from ranker.features.notes.assertion.people import People, Turn
 from ranker.features.notes.assertion.scope import Scope
 from ranker.features.notes.assertion.verdict import ASSERTED, Verdict
+from ranker.features.notes.findings.matching import Match
 from ranker.features.notes.mentions import Status
 from ranker.features.notes.structure import sections
 from ranker.features.notes.structure.patient import CHILDBEARING, Described
 from ranker.features.notes.structure.sections import Outline, Section
 from ranker.features.notes.structure.sentences import Sentence
 from ranker.features.notes.words import cues, roles
+from ranker.features.notes.words.glossary import OF_FAMILY
 from ranker.features.notes.words.lists import phrases
-from ranker.features.notes.words.vocabulary import OF_FAMILY
 
 OF_SECTION = {
     sections.UNUSED: Status.MENTIONED,
@@ -40,45 +42,56 @@ class Pregnancy:
     fetal: Collection[int]
 
 
+class Setting(NamedTuple):
+    """What the note so far tells of a sentence."""
+
+    section: Section | None
+    turns: Sequence[Turn]
+
+
+PLAIN = Setting(None, ())
+
+
 class Assertions:
     """Reads one note. `enter` each of its sentences in order, and `judge` those that have mentions."""
 
     def __init__(self, patient: Described, pregnancy: Pregnancy) -> None:
         self._patient, self._pregnancy = patient, pregnancy
         self._outline, self._people = Outline(), People(patient)
-        self._turns: list[Turn] = []
 
-    def enter(self, sentence: Sentence) -> None:
-        self._outline.enter(sentence)
-        section = self._outline.section
-        may_turn = OF_FAMILY in sentence.senses or section or self._people.subject
-        self._turns = self._people.turns(sentence, section) if may_turn else []
-
-        if section and section.kind == sections.FAMILY and self._turns[-1][1] is None:
+    def enter(self, sentence: Sentence) -> Setting:
+        section = self._outline.enter(sentence)
+        if not (section or self._people.subject or OF_FAMILY in sentence.senses):
+            return PLAIN
+        turns = self._people.turns(sentence, section)
+        if section and section.kind == sections.FAMILY and turns[-1][1] is None:
             self._outline.end_section()  # the note has come back to the patient
+            section = None
+        return Setting(section, turns)
 
-    def judge(self, sentence: Sentence, mentions: Sequence[tuple[tuple[int, ...], int]]) -> list[Verdict]:
-        """Each mention is the places of its words, and its term."""
-        # A cue inside a finding's name, as in "no speech", is spent.
-        taken = set().union(*[places for places, _ in mentions])
-        cued = [place for place, word in enumerate(sentence.words) if word.cue and place not in taken]
-        scope = Scope(sentence, cued, taken)
-        verdicts = [
-            self._relatives(scope, places[0], places[-1], term) or self._patients(scope, places)
-            for places, term in mentions
-        ]
-        return [ASSERTED if self._is_of_the_disease(sentence, own) else own for own in verdicts]
+    def judge(self, sentence: Sentence, setting: Setting, mentions: Sequence[Match]) -> list[Verdict]:
+        scope, verdicts = Scope.of(sentence, mentions), []
+        for mention in mentions:
+            verdict = self._relatives(scope, setting, mention) or _patients(
+                scope, setting.section, mention.places
+            )
+            verdicts.append(
+                ASSERTED if verdict is ASSERTED or self._is_of_the_disease(sentence, verdict) else verdict
+            )
+        return verdicts
 
     def _is_of_the_disease(self, sentence: Sentence, verdict: Verdict) -> bool:
         """In an abstract, what is only spoken of counts, and so does what several relatives have."""
         is_shared = verdict.status is Status.RELATIVE and KINDRED.search(sentence.text, *verdict.cue)
         return bool(is_shared or verdict.status is Status.MENTIONED) and self._patient.is_absent
 
-    def _relatives(self, scope: Scope, first: int, last: int, term: int) -> Verdict | None:
-        sentence, section = scope.sentence, self._outline.section
-        if not (scope.cues or section or self._turns or term in self._pregnancy.maternal):
+    def _relatives(self, scope: Scope, setting: Setting, mention: Match) -> Verdict | None:
+        if not scope.cues and setting is PLAIN and mention.term not in self._pregnancy.maternal:
             return None
-        about = next((relative for place, relative in reversed(self._turns) if place <= first), None)
+        sentence, section, term = scope.sentence, setting.section, mention.term
+        first, last, about = mention.places[0], mention.places[-1], None
+        for place, relative in setting.turns:
+            about = relative if place <= first else about
         in_family = section is not None and section.kind == sections.FAMILY
         if term in self._pregnancy.fetal and not in_family and (not about or about.sex == "female"):
             return None
@@ -110,37 +123,39 @@ class Assertions:
             return sentence.span(places[0])
         return section.heading if section and in_section else self._patient.gravida
 
-    def _patients(self, scope: Scope, places: tuple[int, ...]) -> Verdict:
-        sentence, first, last = scope.sentence, places[0], places[-1]
-        words = sentence.words
-        is_a_question = last < sentence.body < len(words) and sentence.form(last + 1) in ("/", "or", ",")
-        end = sentence.body - 1 if is_a_question else _end_of_question(scope, last)
-        verdict = answer_after(sentence, end, scope.taken)
-        if not verdict and first and not words[first - 1].concepts and not words[first - 1].form.isalpha():
-            verdict = box_before(sentence, first, scope.taken)
-        verdict = verdict or _part_of_a_name(scope, first, last)
-        if not verdict and scope.cues:
-            verdict = scope.cued_before(first, last) or scope.cued_after(first, last)
-        for place in places:
-            if words[place].denies and not _is_yardstick(sentence, first, place):
-                return _worded_as_normal(scope, place, last, verdict)
-        return verdict or self._unasserted(scope, first, last) or ASSERTED
 
-    def _unasserted(self, scope: Scope, first: int, last: int) -> Verdict | None:
-        """Judge a finding that no cue governs by its section, and by how its sentence opens."""
-        sentence, section = scope.sentence, self._outline.section
-        if section and section.kind in OF_SECTION:
-            return Verdict(OF_SECTION[section.kind], section.heading, section.kind)
-        opening = sentence.body + (sentence.form(sentence.body) == ":")
-        if opening < first and sentence.form(opening) in phrases("cues", "orders"):
-            reason = sentence.span(opening)
-        elif section and section.kind == sections.PLAN and first > opening + 1:  # but not "1. Seizures: ..."
-            reason = section.heading
-        else:
-            return None
-        before = sentence.words[opening:first]
-        is_stated = any(word.cue == cues.STOP or word.form in phrases("cues", "stating") for word in before)
-        return None if is_stated or scope.is_taken_for_granted(first) else Verdict(Status.MENTIONED, reason)
+def _patients(scope: Scope, section: Section | None, places: tuple[int, ...]) -> Verdict:
+    sentence, first, last = scope.sentence, places[0], places[-1]
+    words = sentence.words
+    is_a_question = last < sentence.body < len(words) and sentence.form(last + 1) in ("/", "or", ",")
+    end = sentence.body - 1 if is_a_question else _end_of_question(scope, last)
+    verdict = answer_after(sentence, end, scope.taken)
+    if not verdict and first and not words[first - 1].concepts and not words[first - 1].form.isalpha():
+        verdict = box_before(sentence, first, scope.taken)
+    verdict = verdict or _part_of_a_name(scope, first, last)
+    if not verdict and scope.cues:
+        verdict = scope.cued_before(first, last) or scope.cued_after(first, last)
+    for place in places:
+        if words[place].denies and not _is_yardstick(sentence, first, place):
+            return _worded_as_normal(scope, place, last, verdict)
+    return verdict or _unasserted(scope, section, first, last) or ASSERTED
+
+
+def _unasserted(scope: Scope, section: Section | None, first: int, last: int) -> Verdict | None:
+    """Judge a finding that no cue governs by its section, and by how its sentence opens."""
+    sentence = scope.sentence
+    if section and section.kind in OF_SECTION:
+        return Verdict(OF_SECTION[section.kind], section.heading, section.kind)
+    opening = sentence.body + (sentence.form(sentence.body) == ":")
+    if opening < first and sentence.form(opening) in phrases("cues", "orders"):
+        reason = sentence.span(opening)
+    elif section and section.kind == sections.PLAN and first > opening + 1:  # but not "1. Seizures: ..."
+        reason = section.heading
+    else:
+        return None
+    before = sentence.words[opening:first]
+    is_stated = any(word.cue == cues.STOP or word.form in phrases("cues", "stating") for word in before)
+    return None if is_stated or scope.is_taken_for_granted(first) else Verdict(Status.MENTIONED, reason)
 
 
 def _end_of_question(scope: Scope, last: int) -> int:
@@ -156,21 +171,28 @@ def _end_of_question(scope: Scope, last: int) -> int:
 def _part_of_a_name(scope: Scope, first: int, last: int) -> Verdict | None:
     """Recognise "epilepsy panel", "Ataxia Clinic", "stroke prevention" and "seizure-like"."""
     sentence, place = scope.sentence, last + 1
-    if sentence.form(first - 2) in phrases("cues", "met_with") and sentence.form(first - 1) in ("to", "with"):
+    following, named_things = sentence.form(place), phrases("cues", "named_things")
+    if (
+        first > 1
+        and sentence.words[first - 1].form in ("to", "with")
+        and sentence.form(first - 2) in phrases("cues", "met_with")
+    ):
         return Verdict(Status.MENTIONED, sentence.span(first - 2), cues.TOPIC)
-    if first == last == 0 and sentence.form(1) == ":" and sentence.written(0) == "ID":
-        return Verdict(
-            Status.MENTIONED, sentence.span(0), cues.TOPIC
-        )  # an identifier, or infectious diseases
-    if sentence.form(place) == "like" and sentence.text[sentence.ends[last]] == "-":
+    if (
+        following == ":" and last == 0 and sentence.written(0) == "ID"
+    ):  # an identifier, or infectious diseases
+        return Verdict(Status.MENTIONED, sentence.span(0), cues.TOPIC)
+    if following == "like" and sentence.text[sentence.ends[last]] == "-":
         return Verdict(Status.UNCERTAIN, sentence.span(place))
-    while sentence.form(place) in ("/", "and", "&") and place + 1 in scope.taken:  # "epilepsy/ataxia panel"
+    while following in ("/", "and", "&") and place + 1 in scope.taken:  # "epilepsy/ataxia panel"
         place += 1
         while place in scope.taken:
             place += 1
-    if sentence.form(place) not in phrases("cues", "named_things"):
-        place += sentence.form(place) in phrases("cues", "within_names")
-    if sentence.form(place) in phrases("cues", "named_things") and place not in scope.taken:
+        following = sentence.form(place)
+    if following not in named_things and following in phrases("cues", "within_names"):
+        place += 1
+        following = sentence.form(place)
+    if following in named_things and place not in scope.taken:
         is_listed = (
             place > last + 2 and first > 0 and sentence.words[first - 1].role in (roles.VERB, roles.WITH)
         )

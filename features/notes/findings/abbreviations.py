@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ranker.features.notes.findings.grammar import Bond
+from ranker.features.notes.findings.index import places_of
 from ranker.features.notes.findings.matching import Match
 from ranker.features.notes.structure.sentences import Sentence
-from ranker.features.notes.words.vocabulary import ABBREVIATED
+from ranker.features.notes.words.glossary import ABBREVIATED
 
 CONTEXT = 400  # characters on either side
 OTHER_SENTENCE = 150  # a word in another sentence counts as this much further away
@@ -22,10 +23,8 @@ Senses = Sequence[tuple[int | None, str]]
 
 def abbreviated(sentence: Sentence, known: Mapping[str, Senses]) -> list[Match]:
     matches = []
-    for place, word in enumerate(sentence.words):
-        if ABBREVIATED not in word.senses or _is_being_defined(sentence, place):
-            continue
-        if LABELS_A_NUMBER.match(sentence.text, sentence.ends[place]):
+    for place in places_of(sentence.senses[ABBREVIATED]):
+        if _is_being_defined(sentence, place) or LABELS_A_NUMBER.match(sentence.text, sentence.ends[place]):
             continue
         senses = known.get(sentence.written(place), ())
         near = [(far, term) for term, words in senses if (far := _distance(sentence, place, words))]

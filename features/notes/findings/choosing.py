@@ -2,8 +2,8 @@
 
 from ranker.features.notes.findings.grammar import Bond
 from ranker.features.notes.findings.matching import Match
+from ranker.features.notes.words.glossary import Word
 from ranker.features.notes.words.roles import PREPOSITION, THING
-from ranker.features.notes.words.vocabulary import Word
 
 
 def choose(candidates: list[Match], words: list[Word], nested: bool) -> list[Match]:

@@ -19,9 +19,10 @@ import orjson
 from ranker.features.notes.rules import fingerprint, rules
 from ranker.features.notes.structure.sentences import Sentence
 from ranker.features.notes.words import cues, roles
+from ranker.features.notes.words.glossary import NUMBERED
 from ranker.features.notes.words.lists import phrases
 from ranker.features.notes.words.stems import plain
-from ranker.features.notes.words.vocabulary import NUMBERED, TOKEN
+from ranker.features.notes.words.tokens import TOKEN
 from ranker.features.sources.diagnoses import Diagnoses
 from ranker.features.support.home import cached_folder
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ranker.features.notes.words.roles import (
     AND,
+    BARRIER,
     BRACKET,
     COLON,
     COMMA,
@@ -26,7 +27,7 @@ from ranker.features.notes.words.roles import (
     WITH,
 )
 
-Roles = tuple[str, ...]
+Roles = str  # a character for each word
 
 
 class Bond(IntEnum):
@@ -39,27 +40,26 @@ class Bond(IntEnum):
 
 class Fit(NamedTuple):
     bond: Bond
-    not_before: Roles = ()  # the roles that must not stand before the phrase
-    not_after: Roles = ()
+    not_before: tuple[str, ...] = ()  # the roles that must not stand before the phrase
+    not_after: tuple[str, ...] = ()
 
 
-SOLID = Fit(Bond.TIGHT)  # no other word lies between
 DESCRIPTIONS = {
-    (QUALITY,),  # short BROAD thumbs
-    (QUALITY, QUALITY),
-    (THING,),  # hypoplastic DISTAL phalanges
-    (QUALITY, THING),
-    (THING, QUALITY),
+    QUALITY,  # short BROAD thumbs
+    QUALITY + QUALITY,
+    THING,  # hypoplastic DISTAL phalanges
+    QUALITY + THING,
+    THING + QUALITY,
 }
-AFTER_A_LINK = {(QUALITY,), (QUALITY, QUALITY), (THING,)}  # widening of the DISTAL metaphysis
+AFTER_A_LINK = {QUALITY, QUALITY + QUALITY, THING}  # widening of the DISTAL metaphysis
 AFTER_A_THING = {
-    (VERB, PREPOSITION),  # polydactyly WAS SEEN IN the hands
-    (WITH,),  # forehead WITH bossing
-    (WITH, QUALITY),
+    VERB + PREPOSITION,  # polydactyly WAS SEEN IN the hands
+    WITH,  # forehead WITH bossing
+    WITH + QUALITY,
 }
 BEFORE_A_PREDICATE = {
-    (PREPOSITION, THING, VERB),  # reflexes IN the LEGS ARE brisk
-    (PREPOSITION, THING, THING, VERB),
+    PREPOSITION + THING + VERB,  # reflexes IN the LEGS ARE brisk
+    PREPOSITION + THING + THING + VERB,
 }
 SMALL_WORDS = {PREPOSITION, DIRECTION, VERB, WITH, AND, COMMA}
 
@@ -70,15 +70,33 @@ def fit_of(roles: Roles, own: int, is_list: bool) -> Fit | None:
 
     The bits of `own` mark the name's words. `is_list` says that the name has its own "and" or comma.
     """
-    names, gaps = _parts(roles, own)
-    between = {role for gap in gaps for role in gap}
+    parted = ""  # each of the name's roles stands between spaces, and so does each gap
+    for place, role in enumerate(roles):
+        if own >> place & 1:
+            parted += f" {role} "
+        elif role == BARRIER:
+            return None
+        elif role in (FILLER, MODIFIER, NUMERAL) or role == VERB == parted[-1]:
+            continue
+        elif not (
+            role in (AND, COMMA, DIRECTION) and roles[place - 1] == NUMERAL == roles[place + 1]
+        ):  # "4th and 5th"
+            parted += role
+    return _fit(parted, is_list)
+
+
+@lru_cache(200_000)
+def _fit(parted: str, is_list: bool) -> Fit | None:
+    parts = parted.split(" ")
+    names, gaps = "".join(parts[1::2]), parts[2:-1:2]
+    between = set("".join(gaps))
     # In "ears with long lashes" the quality is the next word's.
     not_after = (THING,) if names[-1] == QUALITY and between else ()
     if between <= {PREPOSITION} or between == {VERB}:
         return Fit(Bond.TIGHT, (), not_after)
     if is_list and between <= SMALL_WORDS:
         return Fit(Bond.TIGHT, (QUALITY,) if names[0] == THING else (), not_after)
-    wide = [place for place, gap in enumerate(gaps) if set(gap) - {PREPOSITION}]
+    wide = [place for place, gap in enumerate(gaps) if gap.strip(PREPOSITION)]
     if len(wide) != 1:
         return None
     head, gap, tail = names[: wide[0] + 1], gaps[wide[0]], names[wide[0] + 1 :]
@@ -93,34 +111,19 @@ def fit_of(roles: Roles, own: int, is_list: bool) -> Fit | None:
     return None
 
 
-def _parts(roles: Roles, own: int) -> tuple[Roles, list[Roles]]:
-    """Return the roles of the name's words, and of the words that count between each two of them."""
-    names: list[str] = []
-    gaps: list[list[str]] = []
-    for place, role in enumerate(roles):
-        if own >> place & 1:
-            names.append(role)
-            gaps.append([])
-        elif role in (*JOINTS, DIRECTION) and roles[place - 1] == NUMERAL == roles[place + 1]:
-            continue  # "4th and 5th"
-        elif role not in (FILLER, MODIFIER, NUMERAL) and not (role == VERB and gaps[-1][-1:] == [VERB]):
-            gaps[-1].append(role)
-    return tuple(names), [tuple(gap) for gap in gaps[:-1]]
-
-
 def _is_description(head: Roles, gap: Roles, tail: Roles) -> bool:
-    if gap in ((COLON,), (DASH,)):  # tone: reduced
+    if gap in (COLON, DASH):  # tone: reduced
         return head[-1] == THING and set(tail) == {QUALITY}
     return (
         gap in DESCRIPTIONS
-        or gap == (BRACKET,)  # syndactyly (toes)
+        or gap == BRACKET  # syndactyly (toes)
         or (gap[0] in (PREPOSITION, VERB) and gap[1:] in AFTER_A_LINK)
         or (head[-1] == THING and gap in AFTER_A_THING)
         or (head[-1] == THING and set(tail) == {QUALITY} and gap in BEFORE_A_PREDICATE)
     )
 
 
-def _shared(head: Roles, gap: Roles, tail: Roles) -> tuple[Roles, Roles] | None:
+def _shared(head: Roles, gap: Roles, tail: Roles) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
     """Read a list whose items share words. Return the roles that must not come before it, and after."""
     joints = [role for role in gap if role in JOINTS]
     if not joints or head[0] in (MODIFIER, FILLER) or _longest_item(gap) > 3:
@@ -145,18 +148,18 @@ def _shared(head: Roles, gap: Roles, tail: Roles) -> tuple[Roles, Roles] | None:
         if set(head) == {THING} and joints[-1] == AND and _is_list_of(THING, items[::-1]):
             return (QUALITY,), ()
     # Thin upper and lower lips
-    if len(head) + len(tail) > 2 and set(tail) == {THING} and gap in ((AND, THING), (THING, AND)):
+    if len(head) + len(tail) > 2 and set(tail) == {THING} and gap in (AND + THING, THING + AND):
         return (), ()
     return None
 
 
 def _is_list_of(role: str, gap: Roles) -> bool:
-    return gap[:1] == (role,) and set(gap) <= {role, *JOINTS}
+    return gap[:1] == role and set(gap) <= {role, *JOINTS}
 
 
 def _without_first(gap: Roles, *optional: str) -> Roles:
     for role in optional:
-        gap = gap[1:] if gap[:1] == (role,) else gap
+        gap = gap.removeprefix(role)
     return gap
 
 

@@ -9,11 +9,17 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from ranker.features.notes.rules import fingerprint, listed, rules
+from ranker.features.notes.words.glossary import Glossary, Word
 from ranker.features.notes.words.roles import AND, COMMA, DIRECTION, QUALITY, THING, WITH
-from ranker.features.notes.words.vocabulary import Vocabulary, Word, forms_of
+from ranker.features.notes.words.spelling import long_forms
+from ranker.features.notes.words.stems import plain
+from ranker.features.notes.words.tokens import plain_phrase
+from ranker.features.notes.words.vocabulary import Vocabulary, entry
 from ranker.features.support import storage
-from ranker.features.support.arrays import Strings
+from ranker.features.support.arrays import Array, Strings
 from ranker.features.support.home import cached_folder
 from ranker.features.vocabulary.ontology import Ontology
 
@@ -28,6 +34,8 @@ EITHER = re.compile(r"(\w+)/(\w+)")
 FEWEST_SWAPS, LEAST_SWAPPED = 2, 0.2
 ARTICLE = re.compile(r"(?:^A| a) (?=[a-z])|'s\b")
 
+Meaning = tuple[int | None, dict[str, int]]  # the term that a name usually means, and that of each wording
+
 
 class Name(NamedTuple):
     term: int
@@ -38,19 +46,19 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    rarest: Strings  # each name is filed under its rarest concept
-    # For each of those, a tree in JSON of the other concepts. A name's number is a leaf, or stands under "".
-    filed: Strings
-    names: Strings  # JSON: each name's concepts, and what they mean
+    # JSON: a tree of each name's concepts, the rarest first. The name's number is a leaf, or stands under "".
+    tree: Strings
+    meanings: Strings  # JSON: the Meaning of each name
+    is_list: Array  # whether each name has its own "and", "with" or comma
     tables: Strings  # JSON: cues, near concepts, abbreviations and known words
     ids: Strings  # JSON: the term of each id's digits
 
     @classmethod
     def of(cls, ontology: Ontology) -> Self:
-        cues = _cues()
-        vocabulary = Vocabulary(cues)
-        optional = set(vocabulary.concepts_of(rules("words")["optional"]))
-        ignored = {forms_of(name) for name in listed(rules("names")["ignored"])}
+        glossary = Glossary.of(_cues())
+        vocabulary = Vocabulary(glossary)
+        optional = set(glossary.concepts_of(rules("words")["optional"]))
+        ignored = {plain_phrase(name) for name in listed(rules("names")["ignored"])}
         ignored_pattern = re.compile(rules("names")["ignored_pattern"])
         names: dict[frozenset[str], list[Name]] = defaultdict(list)
         abbreviations: dict[str, set[int]] = defaultdict(set)
@@ -59,26 +67,27 @@ class Lexicon:
             if ABBREVIATION.fullmatch(text):
                 abbreviations[text].add(term)
                 written |= {text: {term}} if trust == WRITTEN else {}
-            elif trust == WRITTEN or not (ignored_pattern.search(text) or forms_of(text) in ignored):
+            elif trust == WRITTEN or not (ignored_pattern.search(text) or plain_phrase(text) in ignored):
                 words = vocabulary.words_of(ARTICLE.sub(" ", text))
                 for concepts, name in _names(words, term, trust, optional):
                     names[concepts].append(name)
         named = {form for meanings in names.values() for name in meanings for form in name.wording.split()}
         defined = set(re.findall(r"[a-z]{2,}", " ".join([*ontology.definitions, *ontology.labels]).lower()))
-        known = {token: vocabulary[token] for token in sorted(defined | named) if token.isalpha()}
+        met = {token: vocabulary[token] for token in sorted(defined | named) if token.isalpha()}
+        special = {token for token, word in met.items() if word.cue or word.denies}
+        known = {
+            token: entry(word) for token, word in met.items() if not (token in special or " " in word.form)
+        }
+        real = {*named, *special, *map(plain, listed(rules("words")["not_slips"]))}
+        glossary.near = _near(names, glossary)
         is_phenotype, carried = ontology.is_phenotype.tolist(), ontology.carried_forward
         tables = {
-            "cues": cues,
-            "near": _near(names, vocabulary),
+            "glossary": vars(glossary),
             "abbreviations": _abbreviations(abbreviations | written, written.keys(), ontology),
             "terms": {id: carried.get(id) for id in HPO_ID.findall(str([rules(name) for name in MEASURING]))},
-            "named": sorted(named),
-            "real": sorted(token for token, word in known.items() if word.cue or word.denies),
-            "known": {
-                token: " ".join([word.form, word.role, *word.concepts])
-                for token, word in known.items()
-                if not (" " in word.form or word.cue or word.denies)
-            },
+            "known": known,
+            "real": real - known.keys(),
+            "long_forms": long_forms(named),
             **{group: _terms_under(ids, ontology) for group, ids in rules("cues")["terms"].items()},
         }
         ids = {id[3:]: term for id, term in carried.items() if is_phenotype[term]}
@@ -87,15 +96,24 @@ class Lexicon:
             ontology.depth.tolist(),
         )
         paths = [sorted(concepts, key=lambda concept: (counts[concept], concept)) for concepts in names]
-        leaves = [
-            (path, *_leaf(meanings, depths)) for path, meanings in zip(paths, names.values(), strict=True)
+        ranked = [
+            sorted(own, key=lambda name: (name.trust, depths[name.term], name.term)) for own in names.values()
         ]
-        trees = _tree([(path, number) for number, path in enumerate(paths)])
-        return cls(Strings.of(trees), _json(trees.values()), _json(leaves), _json([tables]), _json([ids]))
+        is_list = np.array(
+            [any(name.is_list for name in own if name.trust == own[0].trust) for own in ranked]
+        )
+        tree = _tree([(path, number) for number, path in enumerate(paths)])
+        return cls(
+            _json([tree]),
+            _json(map(_meaning, ranked)),
+            is_list,
+            _json([tables]),
+            _json([ids]),
+        )
 
 
 def _json(values: Iterable[Any]) -> Strings:
-    return Strings.of(map(json.dumps, values))
+    return Strings.of(json.dumps(value, default=sorted) for value in values)
 
 
 def _tree(paths: list[tuple[list[str], int]]) -> Any:
@@ -117,15 +135,9 @@ def wording_of(words: Iterable[Word]) -> str:
     return " ".join(sorted(["normal" if word.denies else word.form for word in words]))
 
 
-def _leaf(names: list[Name], depths: list[int]) -> tuple[int | None, dict[str, int], bool]:
-    """Return the term that a set of concepts usually means, the term of each wording, and `is_list`."""
-    names = sorted(names, key=lambda name: (name.trust, depths[name.term], name.term))
-    usual = next((name.term for name in names if name.trust not in (DENIAL, INEXACT)), None)
-    return (
-        usual,
-        {name.wording: name.term for name in reversed(names)},
-        any(name.is_list for name in names if name.trust == names[0].trust),
-    )
+def _meaning(ranked: list[Name]) -> Meaning:
+    usual = next((name.term for name in ranked if name.trust not in (DENIAL, INEXACT)), None)
+    return usual, {name.wording: name.term for name in reversed(ranked)}
 
 
 def compiled_folder(ontology: Ontology) -> Path:
@@ -143,7 +155,7 @@ def _cues() -> dict[str, str]:
     for pairs in rules("cues")["pairs"]:
         for first, second in product(listed(pairs["first"]), listed(pairs["second"])):
             cues.setdefault(f"{first} {second}", pairs["kind"])
-    by_forms = {" ".join(forms_of(phrase)): cue for phrase, cue in cues.items()}
+    by_forms = {plain_phrase(phrase): cue for phrase, cue in cues.items()}
     return {phrase: cue for phrase, cue in by_forms.items() if cue != "none"}
 
 
@@ -217,7 +229,7 @@ def _names(
         yield concepts - optional, name._replace(trust=DERIVED)
 
 
-def _near(names: dict[frozenset[str], list[Name]], vocabulary: Vocabulary) -> dict[str, list[str]]:
+def _near(names: dict[frozenset[str], list[Name]], glossary: Glossary) -> dict[str, list[str]]:
     """Map a concept to those it can stand for: by the rules, or as HPO's synonyms swap the two."""
     by_term = defaultdict(list)
     for concepts, meanings in names.items():
@@ -232,15 +244,15 @@ def _near(names: dict[frozenset[str], list[Name]], vocabulary: Vocabulary) -> di
                 {a ^ b for a, b in combinations(wordings, 2) if len(a) == len(b) > 1 and len(a ^ b) == 2}
             )
     near: dict[str, set[str]] = defaultdict(set)
-    never = set(vocabulary.concepts_of(rules("words")["never_near"]))
+    never = set(glossary.concepts_of(rules("words")["never_near"]))
     for pair, count in swaps.items():
         for concept in pair:
             if (
                 count >= max(FEWEST_SWAPS, LEAST_SWAPPED * uses[concept])
                 and not pair & never
-                and len(pair & vocabulary.qualities) != 1
+                and len(pair.intersection(glossary.qualities)) != 1
             ):
                 near[concept] |= pair - {concept}
     for word, others in rules("words")["near"].items():
-        near[vocabulary.concepts_of(word)[-1]].update(vocabulary.concepts_of(others))
+        near[glossary.concepts_of(word)[-1]].update(glossary.concepts_of(others))
     return {concept: sorted(others) for concept, others in sorted(near.items())}

@@ -1,26 +1,16 @@
-"""Find the names whose concepts stand together in a sentence.
+"""Decide whether words that stand for a name's concepts do name it, and which term they mean."""
 
-Sets of places in a sentence are the bits of an integer.
-"""
-
-from collections.abc import Callable
-from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
-
-from ranker.features.notes.findings.grammar import SOLID, Bond, fit_of
-from ranker.features.notes.findings.lexicon import Lexicon, wording_of
+from ranker.features.notes.findings.grammar import Bond, Fit, fit_of
+from ranker.features.notes.findings.index import Concepts, NameIndex, Placing, places_of, placings
+from ranker.features.notes.findings.lexicon import Lexicon, Meaning, wording_of
 from ranker.features.notes.structure.sentences import Sentence
+from ranker.features.notes.words.glossary import Word
 from ranker.features.notes.words.lists import phrases
 from ranker.features.notes.words.roles import JOINTS, PREPOSITION, QUALITY, THING, VERB
-from ranker.features.notes.words.vocabulary import Word
-from ranker.features.support.arrays import Strings
 
-WIDEST = 9  # words from a name's first to its last
-WIDEST_GUESS = 5  # likewise, where one word is only near in meaning
-NOWHERE, ANYWHERE = 1_000_000, -1
 REWORDED = 0.2  # the cost of differing from all of a name's wordings
 FINDING_ENDINGS = ("ic", "ous", "ia", "ism", "sis", "y", "ma", "ea")
 LEVELS = ("high", "low", "raised", "elevated", "increased", "decreased", "reduced")
@@ -35,131 +25,41 @@ class Match(NamedTuple):
     is_plain: bool = True  # it is worth reporting inside a longer name
 
 
-class _Opened(dict[Any, Any]):
-    """Parses each entry of JSON when it is first asked for."""
-
-    def __init__(self, entries: Strings, row_of: Callable[[Any], int]) -> None:
-        self._text, self._starts, self._row_of = entries.utf8.data, entries.starts.tolist(), row_of
-
-    def __missing__(self, key: Any) -> Any:
-        row = self._row_of(key)
-        value = self[key] = orjson.loads(self._text[self._starts[row] : self._starts[row + 1]])
-        return value
-
-
 class Matcher:
     def __init__(self, lexicon: Lexicon) -> None:
-        rows = {concept: row for row, concept in enumerate(lexicon.rarest)}
-        self._roots = frozenset(rows)
-        self._trees, self._names = _Opened(lexicon.filed, rows.__getitem__), _Opened(lexicon.names, int)
+        self._index = NameIndex(lexicon)
 
-    def candidates(self, sentence: Sentence) -> list[Match]:
-        words, sites, where = sentence.words, sentence.sites, sentence.senses
+    def candidates(self, passage: list[Sentence]) -> list[list[Match]]:
+        """Return the matches of each sentence, which may overlap."""
+        found = list(map(self._index.names_in, passage))
+        return [self._matches(own, names) if names else [] for own, names in zip(passage, found, strict=True)]
+
+    def _matches(self, sentence: Sentence, names: list[tuple[int, Concepts]]) -> list[Match]:
+        index, words = self._index, sentence.words
+        roles = "".join([word.role for word in words])
         matches: list[Match] = []
-        for number in self._names_among(where | dict.fromkeys(sites, ANYWHERE) if sites else where):
-            concepts, usual, by_wording, is_list = self._names[number]
-            if len(concepts) > 1:
-                for placing in _placings(concepts, where, words, sites):
-                    if match := _match(usual, by_wording, is_list, len(concepts), sentence, *placing):
-                        matches.append(match)
+        for name, concepts in names:
+            if len(concepts) == 1:
+                for place in places_of(sentence.senses.get(concepts[0], 0)):
+                    if words[place].concepts[-1] == concepts[0] and not _describes_a_thing(sentence, place):
+                        matches += _one_word(index.meaning(name), place, words[place])
                 continue
-            for place in _places(where.get(concepts[0], 0)):
-                if words[place].concepts[-1] == concepts[0] and not _describes_a_thing(sentence, place):
-                    matches += _one_word(usual, by_wording, place, words[place])
+            for placing in placings(concepts, sentence):
+                used, heads, first, last, _, _ = placing
+                fit = used == heads != 0 and fit_of(
+                    roles[first : last + 1], used >> first, index.is_list[name]
+                )
+                if fit and (match := _match(index.meaning(name), len(concepts), sentence, placing, fit)):
+                    matches.append(match)
         return matches
 
-    def _names_among(self, where: dict[str, int]) -> list[int]:
-        """Return the names whose concepts all stand near each other."""
-        trees, names, steps = self._trees, [], []
-        present = {*where, ""}
-        for concept in present & self._roots:
-            if type(branch := trees[concept]) is int:
-                names.append(branch)
-            elif onward := branch.keys() & present:
-                steps.append((branch, onward, _near(where[concept])))
-        for branch, onward, near in steps:
-            for concept in onward:
-                if not concept or where[concept] & near:
-                    if type(further := branch[concept]) is int:
-                        names.append(further)
-                    else:
-                        steps.append((further, further.keys() & present, near))
-        return names
 
-
-@lru_cache(20_000)
-def _places(bits: int) -> tuple[int, ...]:
-    places = []
-    while bits:
-        places.append((bits & -bits).bit_length() - 1)
-        bits &= bits - 1
-    return tuple(places)
-
-
-@lru_cache(20_000)
-def _near(bits: int) -> int:
-    near = ANYWHERE if bits == ANYWHERE else 0
-    for place in _places(max(bits, 0)):
-        near |= (2 << 2 * WIDEST) - 1 << place >> WIDEST
-    return near
-
-
-def _placings(
-    concepts: list[str], where: dict[str, int], words: list[Word], sites: frozenset[str]
-) -> list[tuple[int, int, int, bool, bool]]:
-    """Return each way to give the concepts words near each other.
-
-    A way is the words used, the first and last of them, whether one is only near in meaning, and whether
-    the heading supplies a concept.
-    """
-    ways = [(0, 0, NOWHERE, -1, False, False)]
-    for concept in concepts:
-        grown, places = [], _places(where.get(concept, 0))
-        for used, heads, first, last, guessed, headed in ways:
-            if concept in sites:
-                grown.append((used, heads, first, last, guessed, True))
-            for place in _nearest(places, first, last) if used and len(places) > 2 else places:
-                low, high = place if place < first else first, place if place > last else last
-                own, bit = words[place].concepts, 1 << place
-                guess = concept not in own
-                # A compound counts only with its head, as a toenail is a nail and no toe.
-                head = bit if guess or concept == own[-1] else 0
-                if high - low <= (WIDEST_GUESS if guess or guessed else WIDEST) and not (
-                    heads & head or (guess and guessed)
-                ):
-                    grown.append((used | bit, heads | head, low, high, guess or guessed, headed))
-        if not (ways := grown):
-            return []
-    return [way[1:] for way in ways if way[0] == way[1] != 0]
-
-
-def _nearest(places: tuple[int, ...], first: int, last: int) -> list[int]:
-    return sorted(places, key=lambda place: abs(2 * place - first - last))[:2]
-
-
-def _match(
-    usual: int | None,
-    by_wording: dict[str, int],
-    is_list: bool,
-    size: int,
-    sentence: Sentence,
-    used: int,
-    first: int,
-    last: int,
-    guessed: bool,
-    headed: bool,
-) -> Match | None:
+def _match(meaning: Meaning, size: int, sentence: Sentence, placing: Placing, fit: Fit) -> Match | None:
+    (usual, by_wording), (used, _, first, last, guessed, headed) = meaning, placing
     words = sentence.words
-    is_solid = used >> first == (2 << last - first) - 1
-    fit = (
-        SOLID
-        if is_solid
-        else fit_of(tuple([word.role for word in words[first : last + 1]]), used >> first, is_list)
-    )
     # An article is not the "A" of "hemoglobin A".
     if (
-        not fit
-        or (guessed and fit.bond and not _is_level(words[first], words[last]))
+        (guessed and fit.bond and not _is_level(words[first], words[last]))
         or words[first].form == "a"
         or first < sentence.body < last
     ):
@@ -173,26 +73,29 @@ def _match(
         after = ""
     if before in fit.not_before or after in fit.not_after:
         return None
-    places = _places(used)
+    places = places_of(used)
     if headed:
         if not _is_about_heading(places, sentence, after):
             return None
         bond = Bond.HEADED
-    exact = by_wording.get(wording_of([words[place] for place in places]))
+    exact = by_wording.get(wording_of(map(words.__getitem__, places)))
     term = usual if exact is None else exact
     if term is None or _is_misread(sentence, places, before):
         return None
     # "Small sacral dimple" is no small sacrum, and "increased thyroid uptake" no large thyroid.
-    may_describe = words[last].form.endswith(ADJECTIVE_ENDINGS) or (guessed and words[last].role == THING)
-    if exact is None and after == THING and may_describe:
+    if (
+        exact is None
+        and after == THING
+        and (words[last].form.endswith(ADJECTIVE_ENDINGS) or (guessed and words[last].role == THING))
+    ):
         return None
     cost = bond + guessed + REWORDED * (exact is None) + 0.01 * (last - first) - 0.3 * size
     return Match(places, term, bond, cost, not (bond or guessed))
 
 
-def _is_level(*ends: Word) -> bool:
+def _is_level(first: Word, last: Word) -> bool:
     """A word for a level stands safely for another, even in a list: "calcium and PTH are low"."""
-    return any(word.form in LEVELS for word in ends)
+    return first.form in LEVELS or last.form in LEVELS
 
 
 def _is_misread(sentence: Sentence, places: tuple[int, ...], before: str) -> bool:
@@ -204,11 +107,11 @@ def _is_misread(sentence: Sentence, places: tuple[int, ...], before: str) -> boo
         )  # swan-neck
     if len(places) == 1:
         return False
-    if sentence.form(first - 1) in ("urine", "urinary", "csf") and words[places[-1]].form in LEVELS:
+    if words[places[-1]].form in LEVELS and sentence.form(first - 1) in ("urine", "urinary", "csf"):
         return True  # not the level in the blood
-    inside = range(first + 1, places[-1] - 1)
-    if any(words[place].role in JOINTS and words[place + 1].form in ("a", "an") for place in inside):
-        return True  # "a small jaw, a tongue that falls back"
+    for place in range(first + 1, places[-1] - 1):
+        if words[place].role in JOINTS and words[place + 1].form in ("a", "an"):
+            return True  # "a small jaw, a tongue that falls back"
     if words[places[-1]].form in ("no", "not"):  # "weight gain will not"
         return True
     if word.role != QUALITY or first + 1 in places:
@@ -236,11 +139,18 @@ def _describes_a_thing(sentence: Sentence, place: int) -> bool:
     )
 
 
-def _one_word(usual: int | None, by_wording: dict[str, int], place: int, word: Word) -> list[Match]:
+def _one_word(meaning: Meaning, place: int, word: Word) -> list[Match]:
     """Another form of a one-word name may mean the same: "ataxic" does, "falling" does not."""
+    usual, by_wording = meaning
     if word.form in by_wording:
         return [
-            Match((place,), by_wording[word.form], is_plain=word.form not in phrases("names", "categories"))
+            Match(
+                (place,),
+                by_wording[word.form],
+                Bond.TIGHT,
+                0,
+                word.form not in phrases("names", "categories"),
+            )
         ]
     derived = word.form.endswith(FINDING_ENDINGS) and any(
         name.endswith(FINDING_ENDINGS) for name in by_wording

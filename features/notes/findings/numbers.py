@@ -1,6 +1,7 @@
 """Read the value, range and score that follow the name of a measure. The text is in lower case."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from ranker.features.notes.rules import listed, rules
@@ -17,17 +18,13 @@ UNIT = (
     rf"|(?:mg|mcg|ug|g|gm|grams?|kg|lbs?|pounds?|cm|mm|mmhg|ms|msec|ml|meq|mmol|umol|units?|iu|fl|pg"
     rf"|k|s|secs?|seconds?|db|dbhl|degrees?|times|tablets?)\b|°|{TIME})"
 )
-LEADING_WORDS = "|".join(listed(rules("laboratory")["before_a_value"]))
 # What may stand between a measure and its value: "CK level (serum) on 3/4/21 was raised at 900".
-LEAD = re.compile(
-    rf"""(?: [\s:=~,(\[↑↓+] | -(?=\s|\d\d)
+LEAD = rf"""(?: [\s:=~,(\[↑↓+] | -(?=\s|\d\d)
           | \([a-z][\w\ -]{{0,15}}\) | [a-z]{{2,6}}\)
           | (?:on\ )?\d{{1,4}}[/-]\d\d?[/-]\d{{2,4}}\b
           | (?:at|on|by)\ (?:age\ |day\ \d+\b)?(?:\d+\ ?{TIME})?
-          | (?:{LEADING_WORDS}|[a-z]{{3,12}}ly)\b
-        ){{0,24}}+""",
-    re.VERBOSE,
-)
+          | (?:<WORDS>|[a-z]{{3,12}}ly)\b
+        ){{0,24}}+"""
 VALUE = re.compile(
     rf"(?:(?P<below>{BELOW})|(?P<above>{ABOVE}))? ?(?P<number>{NUMBER})(?:(?:-| to )(?P<upper>{NUMBER}))?"
     rf"(?![\d:]|th\b|st\b|nd\b|rd\b|\+) ?(?P<unit>{UNIT})?"
@@ -80,8 +77,15 @@ def number_of(text: str) -> float:
     return float(re.sub(r"(?<!^0),(?=\d{3}(?!\d))", "", text.replace(" ", "")).replace(",", "."))
 
 
+@cache
+def _lead() -> re.Pattern[str]:
+    return re.compile(
+        LEAD.replace("<WORDS>", "|".join(listed(rules("laboratory")["before_a_value"]))), re.VERBOSE
+    )
+
+
 def value_after(text: str, start: int, end: int) -> Value | None:
-    start = LEAD.match(text, start, end).end()  # type: ignore[union-attr]
+    start = _lead().match(text, start, end).end()  # type: ignore[union-attr]
     if times := TIMES_THE_LIMIT.match(text, start):
         return Value(0, "", "", HIGH if number_of(times["times"]) > 1 else NORMAL, times.end())
     return value_at(text, start) if start < end else None

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ranker.features.notes.findings import numbers
+from ranker.features.notes.findings.index import places_of
 from ranker.features.notes.findings.matching import Match
 from ranker.features.notes.findings.numbers import HIGH, LOW, NORMAL, Value
 from ranker.features.notes.rules import listed, rules
@@ -56,14 +57,15 @@ class Values:
         self._levels = {LOW: vocabulary["decreased"], HIGH: vocabulary["increased"]}
         self._blank = vocabulary["~"]
 
-    def read(self, sentence: Sentence, written: str, patient: Described) -> list[Match]:
-        """`written` is the sentence in lower case.
+    def read(self, sentence: Sentence, patient: Described) -> list[Match]:
+        """Return the findings of the known measures.
 
         A value out of its given range that is of no known measure becomes the word "increased" or
         "decreased" in the sentence, so that HPO's own names can match it.
         """
-        offset, matches, done = sentence.starts[0], [], set[int]()
-        names = [] if self._openers.isdisjoint(sentence.senses) else list(self._named(sentence))
+        written, offset, matches = sentence.lowered(), sentence.starts[0], []
+        done: set[int] = set()
+        names = list(self._named(sentence))
         for named, side, end in _sides(names, written, patient) if names else ():
             places = tuple(range(named.first, sentence.places_at(offset + end - 1, offset + end + 1)[0] + 1))
             done.update(places)
@@ -79,18 +81,18 @@ class Values:
 
     def _named(self, sentence: Sentence) -> Iterator[Named]:
         words, offset, done = sentence.words, sentence.starts[0], 0
-        openers = self._openers
-        for first in [
-            place for place, word in enumerate(words) if word.concepts and word.concepts[0] in openers
-        ]:
-            if first < done:
+        openers = 0
+        for sense in self._openers.intersection(sentence.senses):
+            openers |= sentence.senses[sense]
+        for first in places_of(openers):
+            if first < done or words[first].concepts[0] not in self._openers:
                 continue
             concepts: tuple[str, ...] = ()
             measure = None
             for place in range(first, min(first + LONGEST_NAME, len(words))):
                 if words[place].role in roles.JOINTS and words[place].form != "/":
                     break
-                concepts += words[place].concepts
+                concepts += tuple(words[place].concepts)
                 if words[place].concepts and concepts in self._measures:
                     measure, done = self._measures[concepts], place + 1
             if measure is not None:

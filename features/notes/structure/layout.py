@@ -27,7 +27,7 @@ MARKUP = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 LINE_MARKS = re.compile(r"^(?:>[> ]*(?=[A-Za-z\n])|#{1,6} )", re.MULTILINE)  # an e-mail's quotes; headings
-SPACES = re.compile(r"[ \t](?<=\S[ \t])[ \t]+")
+SPACES = re.compile(r"[ \t][ \t](?<=\S..)[ \t]*")
 EMPHASIS = re.compile(r"\*\*+|__+")
 
 PAGE_NUMBER = r"(?:page \d+(?: ?(?:of|/) ?\d+)?|- ?\d{1,3} ?-|\(?continued(?: overleaf| on next page)?\.*\)?)"

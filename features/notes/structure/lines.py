@@ -5,14 +5,13 @@ A line end wraps if the next word would not have fitted on the line, or if the s
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from ranker.features.notes.words.lists import phrases
 
 NARROWEST, WIDEST = 28, 135  # columns at which text is ever wrapped
 NEARLY_FULL = 0.7  # of the width; the lines of a proportional font differ in length
-LINE = re.compile(r"\S[^\n]*")
 BULLET = re.compile(
     r"(?:[-*•·▪◦●○■➢>\uf0b7\uf0a7o]|--|\(?\d{1,2}[.)]|#\d*|\(?[a-h]\))[ \t]+(?=\S)|[•▪●]|-(?=[A-Za-z]{3})"
 )
@@ -23,7 +22,8 @@ LETTERS_AT_START, LETTERS_AT_END = re.compile(r"[^\W\d_]*"), re.compile(r"[^\W\d
 ADJECTIVE = re.compile(r"\w{3}(?:al|ic|ar|ous|ive|ly|ary|ent)$")
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     start: int
     end: int
     text: str  # without the spaces around it
@@ -33,9 +33,10 @@ class Line(NamedTuple):
 
 def line_repairs(text: str, is_word: Callable[[str], bool]) -> Iterator[tuple[int, int, str]]:
     """Yield the start and end of each line end that only wraps, and what takes its place."""
-    width, is_punctuated = _manner(text)
+    rows = text.split("\n")
+    width, is_punctuated = _manner(text, rows)
     opening = ""  # of the line as it was meant
-    for line, following in pairwise(_lines(text)):
+    for line, following in pairwise(_lines(rows)):
         opening = opening or line.text
         if line.text[-1] == "-" and line.text[-2:-1].isalnum() and _continues_word(line, following, width):
             is_one_word = _is_one_word(line.text[:-1], following.text, is_word)
@@ -48,20 +49,21 @@ def line_repairs(text: str, is_word: Callable[[str], bool]) -> Iterator[tuple[in
             opening = ""
 
 
-def _lines(text: str) -> Iterator[Line]:
-    end = 0
-    for found in LINE.finditer(text):
-        start, line = found.start(), found[0].rstrip()
-        indent = start - text.rfind("\n", end, start) - 1
-        yield Line(start, start + len(line), line, indent + len(line), text.count("\n", end, start) > 1)
-        end = start + len(line)
+def _lines(rows: list[str]) -> Iterator[Line]:
+    offset, follows_blank = 0, False
+    for row in rows:
+        if text := row.strip():
+            width = len(row.rstrip())
+            yield Line(offset + width - len(text), offset + width, text, width, follows_blank)
+        offset += len(row) + 1
+        follows_blank = not text
 
 
-def _manner(text: str) -> tuple[int, bool]:
+def _manner(text: str, rows: list[str]) -> tuple[int, bool]:
     """Return the width at which the note is wrapped, or 0; and whether its lines end in punctuation."""
-    width = max((line.width for line in _lines(text) if line.width <= WIDEST), default=0)
+    width = max((own for own in map(len, map(str.rstrip, rows)) if own <= WIDEST), default=0)
     wrapped = punctuated = bare = 0
-    for line, following in pairwise(_lines(text)):
+    for line, following in pairwise(_lines(rows)):
         if line.text[-1] in ".:;?!":
             punctuated += line.text[-1] == "." and not _is_full(line, following, width)
         elif not _is_full(line, following, width):
@@ -72,8 +74,9 @@ def _manner(text: str) -> tuple[int, bool]:
 
 
 def _is_full(line: Line, following: Line, width: int) -> bool:
-    word = following.text[:WIDEST].split(maxsplit=1)[0]
-    return 0 < line.width <= width < line.width + 1 + len(word)
+    if not 0 < line.width <= width:
+        return False
+    return width < line.width + 1 + len(following.text[:WIDEST].split(maxsplit=1)[0])
 
 
 def _is_unfinished(line: str) -> bool:

@@ -49,7 +49,7 @@ OF_A_PAPER = re.compile(
     r"|characteri[sz]ed|reported)\b"
 )
 FETUS = re.compile(r"\b(?:fo?etus|fo?etal|anomaly scan|anatomy scan|NT|amniocentesis|CVS)\b", re.IGNORECASE)
-GRAVIDA = re.compile(r"\bG\d+ ?P\d+")
+GRAVIDA = re.compile(r"G(?<!\wG)\d+ ?P\d+")  # a pattern that opens with a letter is searched far faster
 BORN = re.compile(r"\b(?:born|delivered|birth ?weight|neonate)\b", re.IGNORECASE)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 class Rewritten:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.original = self.text = text
         # For each rewrite: the offsets at which its shift changes, and the shift from each on.
         self._shifts: list[tuple[array[int], array[int]]] = []
 

@@ -7,7 +7,7 @@ from ranker.features.notes.rules import listed, rules
 from ranker.features.notes.structure.sentences import Sentence, Span
 from ranker.features.notes.words import cues, roles
 from ranker.features.notes.words.lists import phrases
-from ranker.features.notes.words.vocabulary import forms_of
+from ranker.features.notes.words.tokens import plain_phrase
 
 LONGEST_HEADING = 8  # words
 LONGEST_ENTRY = 3  # words of a line that only adds an entry to the list above it
@@ -34,21 +34,25 @@ class Outline:
     """Give it a note's sentences in order."""
 
     def __init__(self) -> None:
-        self.section: Section | None = None
+        self._section: Section | None = None
         self._sites: frozenset[str] = frozenset()
         self._follows_heading = self._follows_item = False
 
     def end_section(self) -> None:
-        self.section = None
+        self._section = None
 
-    def enter(self, sentence: Sentence) -> None:
-        """Set `section`, and the sentence's `body` and `sites`."""
+    def enter(self, sentence: Sentence) -> Section | None:
+        """Return the sentence's section, and set its `body` and `sites`."""
         body = sentence.body = _heading_end(sentence)
         is_alone = body > 0 and body >= len(sentence.words) - 1 and sentence.ends_line()
-        if self.section and not self._follows_heading and _leaves(self.section, sentence, self._follows_item):
-            self.section = None
+        if (
+            self._section
+            and not self._follows_heading
+            and _leaves(self._section, sentence, self._follows_item)
+        ):
+            self._section = None
         if body:
-            self.section = _section_under(sentence, is_alone, self.section)
+            self._section = _section_under(sentence, is_alone, self._section)
             self._sites = frozenset([concept for word in sentence.words[:body] for concept in word.concepts])
         elif sentence.line_ends_before and not self._follows_heading:
             self._sites = frozenset()
@@ -56,12 +60,15 @@ class Outline:
         self._follows_heading = is_alone
         if sentence.line_ends_before:
             self._follows_item = sentence.is_item
+        return self._section
 
 
 def _heading_end(sentence: Sentence) -> int:
     """Return the place after a heading, or 0. Without a colon, a heading is made of known words."""
     words, starts = sentence.words, sentence.starts
-    colon = sentence.text.find(":", starts[0], starts[min(LONGEST_HEADING, len(words) - 1)] + 1)
+    colon = sentence.text.find(
+        ":", starts[0], starts[LONGEST_HEADING if len(words) > LONGEST_HEADING else -1] + 1
+    )
     if colon > starts[0] and not sentence.text[colon + 1 : colon + 2].isdigit():
         return sentence.places_at(colon, colon + 1)[0]
     if not sentence.line_ends_before:
@@ -79,7 +86,7 @@ def _heading_end(sentence: Sentence) -> int:
 @cache
 def _heading_phrases() -> list[tuple[str, str]]:
     kinds = rules("layout")["headings"].items()
-    return [(f" {' '.join(forms_of(phrase))} ", kind) for kind, words in kinds for phrase in listed(words)]
+    return [(f" {plain_phrase(phrase)} ", kind) for kind, words in kinds for phrase in listed(words)]
 
 
 @cache
@@ -89,16 +96,21 @@ def _heading_words() -> frozenset[str]:
 
 @lru_cache(10_000)
 def _kind_by_words(heading: str) -> str:
-    return next((kind for phrase, kind in _heading_phrases() if phrase in heading), UNKNOWN)
+    for phrase, kind in _heading_phrases():
+        if phrase in heading:
+            return kind
+    return UNKNOWN
 
 
 def _kind_of(sentence: Sentence, end: int) -> str:
     words = sentence.words[:end]
     kinds = {word.cue for word in words if word.form != "gravida"}  # "G1P0 at 22 weeks:" is about the fetus
-    kind = _kind_by_words(f" {' '.join([word.form for word in words])} ")
     if cues.FAMILY in kinds:
         return FAMILY
-    is_title = any(word.form in phrases("layout", "titles") or "reason" in word.form for word in words)
+    forms = [word.form for word in words]
+    heading = f" {' '.join(forms)} "
+    kind = _kind_by_words(heading)
+    is_title = "reason" in heading or not phrases("layout", "titles").isdisjoint(forms)
     if is_title and cues.RELATIVE not in kinds:
         return PATIENT
     if kinds & {cues.RELATIVE, cues.PARENTAL} and not kinds & {cues.WITNESS, cues.BYSTANDER}:

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 
 from ranker.features.notes.structure.lines import ANSWER, BULLET
+from ranker.features.notes.words.glossary import Word
 from ranker.features.notes.words.lists import phrases
-from ranker.features.notes.words.vocabulary import TOKEN, Vocabulary, Word
+from ranker.features.notes.words.tokens import TOKEN
+from ranker.features.notes.words.vocabulary import Vocabulary
 
 LONGEST = 1_500  # characters; a longer run is cut, at a comma if it has one, which keeps the time linear
 BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')\]]?(?=\s|[A-Z][a-z]))")
@@ -38,6 +40,9 @@ class Sentence:
     def written(self, place: int) -> str:
         return self.text[self.starts[place] : self.ends[place]]
 
+    def lowered(self) -> str:
+        return self.text[self.starts[0] : self.ends[-1]].lower().replace("\t", " ")
+
     def form(self, place: int) -> str:
         """Return the form of a word, or nothing beyond either end."""
         return self.words[place].form if 0 <= place < len(self.words) else ""
@@ -55,7 +60,7 @@ def sentences(
 ) -> Iterator[Sentence]:
     """`model_ends` are the offsets at which a spaCy model ends sentences. A line end always does."""
     if model_ends is None:
-        breaks: Iterable[int] = (found.end() for found in BREAK.finditer(text) if _is_break(text, found))
+        breaks: Iterable[int] = _breaks(text)
     else:
         breaks = heapq.merge(model_ends, (found.end() for found in NEWLINE.finditer(text)))
     start, line_ends, is_item = 0, 2, False
@@ -71,8 +76,9 @@ def sentences(
             words = vocabulary.joined(parts[1::2], starts, ends)
             yield Sentence(text, words, starts, ends, senses_of(words), line_ends, is_item)
             line_ends, is_item = 0, False
-        line_ends += text[end - 1 : end] == "\n"
-        start = max(start, end)
+        line_ends += text[end - 1] == "\n"
+        if end > start:  # a bullet may reach past a break, as "1. " does
+            start = end
 
 
 def senses_of(words: list[Word]) -> dict[str, int]:
@@ -85,15 +91,23 @@ def senses_of(words: list[Word]) -> dict[str, int]:
     return senses
 
 
-def _is_break(text: str, found: re.Match[str]) -> bool:
-    start, end = found.span()
-    if text[start] == "?":  # but not "?seizures" or "Seizures? No"
-        return text[start - 1 : start].isalnum() and not ANSWER.match(text, end)
-    if text[start] != ".":
-        return True
-    if text[start - 1 : start] == "." and ANSWER.match(text, end):  # "Seizures ..... No"
+def _breaks(text: str) -> Iterator[int]:
+    for found in BREAK.finditer(text):
+        start, end = found.span()
+        if text[start] == ".":
+            is_break = _is_full_stop(text, start, end)
+        else:  # but not "?seizures" or "Seizures? No"
+            is_break = text[start] != "?" or (
+                text[start - 1 : start].isalnum() and not ANSWER.match(text, end)
+            )
+        if is_break:
+            yield end
+
+
+def _is_full_stop(text: str, start: int, end: int) -> bool:
+    before = text[start - 8 if start > 8 else 0 : start].rpartition(" ")[2].lstrip("(")
+    if before[-1:] == "." and ANSWER.match(text, end):  # "Seizures ..... No"
         return False
-    before = text[max(0, start - 8) : start].rpartition(" ")[2].lstrip("(")
     if before in ("d", "dx") and text[end : end + 2].strip().isdigit():  # a pedigree's "d. 40"
         return False
     if "." in before and DOTTED.search(before) and not before[-1].isdigit():
