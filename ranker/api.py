@@ -217,4 +217,7 @@ class Ranker:
         self, case: Case, corrections: Mapping[str, str] | None = None
     ) -> "tuple[Patient, list[Entry], list[Mention]]":
         """Merge the given terms with those in the case's note."""
-        return read_patient(case, self.model.knowledge, self.extractor if case.text else None, corrections)
+        knowledge, extractor = self.model.knowledge, self.extractor if case.text else None
+        return read_patient(
+            case, knowledge.ontology, knowledge.codes, extractor, knowledge.diagnoses, corrections
+        )

@@ -118,5 +118,5 @@ def _misspelt(name: str) -> str | None:
     """Return the field that an unknown name resembles, if losing it would change a ranking."""
     from difflib import get_close_matches
 
-    fields = {field.lower(): field for field in (*RANKED_ON, "negated", "phenotypicFeatures")}
+    fields = {field.lower(): field for field in (*RANKED_ON, "genes", "negated", "phenotypicFeatures")}
     return next((fields[near] for near in get_close_matches(name.lower(), fields, 1, 0.8)), None)

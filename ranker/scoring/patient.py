@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from ranker.features.inputs.case import Case, Patient
 from ranker.features.inputs.findings import resolve_findings
-from ranker.features.knowledge.knowledge import Knowledge
+from ranker.features.sources.diagnoses import Diagnoses
 from ranker.features.support.errors import InputError
 from ranker.features.vocabulary.ledger import Entry, quoted, summarise
 from ranker.features.vocabulary.ontology import Ontology
+from ranker.features.vocabulary.term_spelling import Codes
 
 if TYPE_CHECKING:
     from ranker.features.notes import Extractor, Mention, Status
@@ -17,15 +18,16 @@ if TYPE_CHECKING:
 
 def read_patient(
     case: Case,
-    knowledge: Knowledge,
+    ontology: Ontology,
+    codes: Codes | None,
     extractor: "Extractor | None",
+    diagnoses: Diagnoses | None = None,
     corrections: Mapping[str, str] | None = None,
 ) -> "tuple[Patient, list[Entry], list[Mention]]":
-    """Merge the given terms and diagnoses with those in the case's note.
+    """Merge the given terms with those in the case's note. With `diagnoses`, read the suspected ones too.
 
     `corrections`, over the case's own, give findings or diagnoses a status by hand. They win over all else.
     """
-    ontology, codes = knowledge.ontology, knowledge.codes
     corrections = {**(case.corrections or {}), **(corrections or {})}
     if not (corrections or case.suspected or (extractor and case.text)):
         return *resolve_findings(case, ontology, codes=codes), []
@@ -33,7 +35,7 @@ def read_patient(
     from ranker.features.notes import DiagnosisNames, Note, findings_of
     from ranker.features.notes.ledger import with_note
 
-    names = DiagnosisNames.of(knowledge.diagnoses) if case.text or case.suspected else None
+    names = DiagnosisNames.of(diagnoses) if diagnoses and (case.text or case.suspected) else None
     note = Note([], [])
     if extractor and case.text:
         note = extractor.read(case.text, names, age=case.age, sex=case.sex)
@@ -49,9 +51,9 @@ def read_patient(
             f"{error} Not used: {summarise(with_note([], case.text, unused, ontology))}"
         ) from None
     ledger = with_note(ledger, case.text, note.mentions, ontology)
-    if names:
+    if names and diagnoses:
         dropped = {id for id, status in corrections.items() if status != "present"}
-        suspected, entries = resolve_diagnoses(case, note, names, knowledge.diagnoses, dropped)
+        suspected, entries = resolve_diagnoses(case, note, names, diagnoses, dropped)
         patient, ledger = replace(patient, suspected=suspected), ledger + entries
     mentions = [
         replace(mention, status=by_hand[mention.term], cue="") if mention.term in by_hand else mention

@@ -9,9 +9,8 @@ from typing import Any
 
 from ranker.features.inputs.case import BrokenCase, Case, Patient
 from ranker.features.inputs.cases.files import read_cases
-from ranker.features.inputs.findings import resolve_findings
 from ranker.features.knowledge.library import Edition, Library
-from ranker.features.notes import Extractor, Status, findings_of
+from ranker.features.notes import Extractor, Status
 from ranker.features.sources.biology import Biology
 from ranker.features.sources.solved_cases import SolvedCase, solve
 from ranker.features.sources.source import ASSERTIONS, G2P, HPOA, LITERATURE, PROBANDS
@@ -21,6 +20,7 @@ from ranker.features.vocabulary.dates import UNDATED, month_number
 from ranker.features.vocabulary.genes import Genes
 from ranker.features.vocabulary.ledger import Entry
 from ranker.features.vocabulary.ontology import Ontology
+from ranker.scoring.patient import read_patient
 from ranker.training.data import DataFolder, ImportedFile, Kind
 from ranker.training.data.kinds import GRAPH, PUBLIC_CASES
 from ranker.training.data.publishers.assertions import read_assertions
@@ -160,8 +160,7 @@ def _cases(
     ontology, genes, warnings = library.ontology, library.genes, list[str]()
 
     def read(case: Case) -> tuple[Patient, list[Entry]]:
-        noted = findings_of(extractor.extract(case.text), ontology) if case.text else ((), ())
-        return resolve_findings(case, ontology, noted=noted, codes=library.codes)
+        return read_patient(case, ontology, library.codes, extractor)[:2]
 
     published, left_out = solve(public, ontology, genes, private=False)
     own, own_left_out = solve(private, ontology, genes, private=True, read=read, warnings=warnings)

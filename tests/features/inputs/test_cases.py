@@ -154,6 +154,7 @@ def test_ages_become_durations(age, duration):
     [
         ({"hpos": [A]}, "'hpos'. Did you mean 'hpo'"),
         ({"hpo": [A], "exluded": [B]}, "'exluded'"),
+        ({"hpo": [A], "gnes": ["FBN1"]}, "Did you mean 'genes'"),
         ({"symptoms": [A]}, "'symptoms'"),
         ({"hpo": [{"": None}]}, "needs one 'id'"),
         ({"hpo": [[A]]}, "'hpo' must list terms"),

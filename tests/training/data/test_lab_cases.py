@@ -64,6 +64,11 @@ def test_next_months_file_of_the_same_name_adds_and_corrects(add):
     }
 
 
+def test_a_case_is_kept_as_it_was_corrected(add):
+    add(CASE | {"corrections": {term(2): "excluded", term(3): "present"}})
+    assert (held()["p1"]["hpo"], held()["p1"]["excluded"]) == ([term(1), term(3)], [term(2)])
+
+
 def test_cases_without_ids_never_replace_each_other(add):
     for gene in ("TOY1", "TOY2", "TOY1"):
         add({"hpo": [term(1)], "gene": gene})

@@ -15,12 +15,12 @@ from typing import Any
 
 from ranker.features.inputs.case import BrokenCase, Case
 from ranker.features.inputs.cases.files import read_cases
-from ranker.features.inputs.findings import resolve_findings
-from ranker.features.notes import Extractor, findings_of
+from ranker.features.notes import Extractor
 from ranker.features.support.durable import sha256_of
 from ranker.features.support.errors import InputError
 from ranker.features.vocabulary.candidates import resolve_candidates
 from ranker.features.vocabulary.ledger import Entry, Fate, quoted
+from ranker.scoring.patient import read_patient
 from ranker.training.data.folder import DataFolder, ImportedFile
 from ranker.training.data.intake.checks import Checker
 from ranker.training.data.intake.receipts import Action, Receipt
@@ -116,8 +116,7 @@ def _check(
         return [f"HGNC:{number}" for number in genes.hgnc[found.genes]], found.unresolved
 
     try:
-        noted = findings_of(extractor().extract(case.text), ontology) if case.text else ((), ())
-        patient, entries = resolve_findings(case, ontology, noted=noted, codes=checker.codes)
+        patient, entries, _ = read_patient(case, ontology, checker.codes, extractor() if case.text else None)
         ledger += [entry for entry in entries if entry.unresolved or entry.fate == Fate.REMAPPED]
         record["hpo"] = [ontology.id(term) for term in patient.observed]
         record["excluded"] = [ontology.id(term) for term in patient.excluded]
