@@ -24,7 +24,7 @@ LEAD = rf"""(?: [\s:=~,(\[↑↓+] | -(?=\s|\d\d)
           | (?:on\ )?\d{{1,4}}[/-]\d\d?[/-]\d{{2,4}}\b
           | (?:at|on|by)\ (?:age\ |day\ \d+\b)?(?:\d+\ ?{TIME})?
           | (?:<WORDS>|[a-z]{{3,12}}ly)\b
-        ){{0,24}}+"""
+        ){{0,24}}"""
 VALUE = re.compile(
     rf"(?:(?P<below>{BELOW})|(?P<above>{ABOVE}))? ?(?P<number>{NUMBER})(?:(?:-| to )(?P<upper>{NUMBER}))?"
     rf"(?![\d:]|th\b|st\b|nd\b|rd\b|\+) ?(?P<unit>{UNIT})?"

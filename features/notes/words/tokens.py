@@ -5,7 +5,8 @@ import re
 from ranker.features.notes.words.stems import plain
 
 LETTER = "0-9A-Za-zÀ-ÖØ-öø-ɏΆ-ϿЀ-ӿḀ-ỿﬀ-ﬆ"  # spelt out, which is faster than a class of Unicode
-TOKEN = re.compile(rf"(?=[^ ])([{LETTER}]++(?:\.(?<=[0-9]\.)[0-9][{LETTER}]*+)*+|[^\s-]|(?<!\w)-|-(?!\w))")
+# No group is possessive: Python before 3.11.5 matches those wrongly.
+TOKEN = re.compile(rf"(?=[^ ])([{LETTER}]++(?:\.(?<=[0-9]\.)[0-9][{LETTER}]*+)*|[^\s-]|(?<!\w)-|-(?!\w))")
 
 
 def plain_phrase(phrase: str) -> str:
