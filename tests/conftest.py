@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -32,3 +33,10 @@ def shared():
 def hpo():
     """The real ontology, release 2025-01-16."""
     return read_ontology(bundled_hpo_folder() / "hp.obo")
+
+
+@pytest.fixture
+def usual_umask():
+    before = os.umask(0o022)
+    yield
+    os.umask(before)

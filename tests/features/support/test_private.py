@@ -1,15 +1,8 @@
-import os
-
 import pytest
 
 from ranker.features.support.private import private_folder, private_text
 
-
-@pytest.fixture(autouse=True)
-def usual_umask():
-    before = os.umask(0o022)
-    yield
-    os.umask(before)
+pytestmark = pytest.mark.usefixtures("usual_umask")
 
 
 def modes(folder):

@@ -1,25 +1,16 @@
-import io
 import json
-import sys
+from functools import partial
 
 import pytest
 
-from ranker.cli import main
 from ranker.features.inputs.cases.files import case_from_mapping
 
 NOTE = "Sensorineural hearing loss. No ataxia. Mother has migraine."
 
 
 @pytest.fixture
-def extract(monkeypatch, capsys):
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["ranker", "extract", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode()))))
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return run
+def extract(command):
+    return partial(command, "extract")
 
 
 def test_each_line_of_jsonl_is_a_case_with_only_the_patients_findings(extract):

@@ -1,10 +1,8 @@
 import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from ranker.cli import main
 from ranker.features.support.errors import InputError
 from ranker.training.data.publishers.record_frequencies import read_record_frequencies
 from tests.invented import json_lines
@@ -16,17 +14,8 @@ QUERY = "frequencies/mostFrequency?dataset_id=2&domain_id="
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path, clinic):
-    """Run a command on the small model, and return its exit status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def command(line):
-        monkeypatch.setattr(sys, "argv", ["ranker", *line.split(), "--model", str(clinic.model.folder)])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return command
+def run(command, clinic):
+    return lambda line: command(*line.split(), "--model", clinic.model.folder)
 
 
 def cases(text):

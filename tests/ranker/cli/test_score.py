@@ -1,15 +1,14 @@
 import csv
 import gzip
-import io
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from ranker import Ranker
-from ranker.cli import main
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CASE, GENES, COHORT = (EXAMPLES / name for name in ("case.json", "genes.txt", "cohort.jsonl"))
@@ -17,18 +16,8 @@ MARFAN = json.loads(CASE.read_text())["hpo"]
 
 
 @pytest.fixture
-def score(monkeypatch, capsys, tmp_path):
-    """Run the command in a scratch folder, and return its exit status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["ranker", "score", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return run
+def score(command):
+    return partial(command, "score")
 
 
 def rows(tsv):

@@ -19,7 +19,7 @@ def test_cases_given_for_one_run_are_read_with_their_notes_and_their_faults_are_
     assert "'HP:9999999' unknown" in "".join(library.warnings)
 
 
-def test_a_trial_knows_a_seen_case_by_its_note(place):
+def test_a_comparison_knows_a_seen_case_by_its_note(place):
     invented.write(place, {"notes.jsonl": invented.json_lines(map(as_note, invented.solved_cases(12)))})
     comparison = compare_models(Ranker.load("new"), Ranker.load("old"), read_cases("notes.jsonl"))
     assert comparison.left_out == {"a model has seen them": 12}

@@ -5,8 +5,6 @@ import signal
 import subprocess
 import sys
 
-import pytest
-
 from tests import invented
 from tests.mishaps import start
 
@@ -25,13 +23,6 @@ COMMANDS = [
 
 def states(folder):
     return {path: path.stat() for path in folder.rglob("*")}
-
-
-@pytest.fixture
-def usual_umask():
-    before = os.umask(0o022)
-    yield
-    os.umask(before)
 
 
 def test_no_file_that_a_command_writes_is_open_to_others(place, usual_umask):

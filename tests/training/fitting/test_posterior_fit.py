@@ -51,7 +51,7 @@ def loss(folds, parameters):
 
 
 @pytest.mark.parametrize("parameters", [START, FORMAT_1])
-def test_contests_score_as_inference_does(parameters):
+def test_choice_sets_score_as_inference_does(parameters):
     fold, knowledge = simulated(TRUTH, 40, 0)[0], LIBRARY.knowledge(Embeddings(), parameters)
     for solved, genes, scores in zip(fold.cases, fold.genes, fold.scores(parameters), strict=True):
         expected = Comparison(knowledge, solved.patient).inference.log_odds(genes)
