@@ -1,13 +1,14 @@
 """One patient beside the knowledge, with the work that subscores share done once."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ranker.features.inputs.case import Patient
 from ranker.features.knowledge.knowledge import Knowledge
+from ranker.features.knowledge.vectors import unit
 from ranker.features.posterior import Inference
 from ranker.features.sources.similarity import Measure, term_similarity
 from ranker.features.support.arrays import Array, Rows
@@ -52,12 +53,31 @@ class Comparison:
     @cached_property
     def best_matches(self) -> Array:
         """Every term's best Resnik similarity with an observed one."""
-        best = reduce(np.maximum, map(self.knowledge.shared_with_terms.row, self.patient.observed.tolist()))
+        best = self.knowledge.shared_with_terms.largest(self.patient.observed)
         return self.knowledge.information.rising.take(best)
+
+    @cached_property
+    def is_observed(self) -> Array:
+        """1 for each observed term, and 0 for every other."""
+        is_observed = np.zeros(len(self.knowledge.ontology), np.float32)
+        is_observed[self.patient.observed] = 1
+        return is_observed
+
+    @cached_property
+    def direction(self) -> Array:
+        """That of the sum of the observed terms' vectors."""
+        vectors = self.knowledge.embeddings.term_vectors
+        assert vectors is not None
+        return unit(vectors[self.patient.observed].sum(axis=0, dtype=np.float32))
 
     @cached_property
     def inference(self) -> Inference:
         return Inference(self.knowledge.term_ratios, self.patient)
+
+    @cached_property
+    def genome_log_odds(self) -> Array:
+        slots, prior = self.knowledge.genome_slots_and_prior
+        return self.inference.slot_likelihoods.take(slots) + prior
 
     def similarity(self, measure: Measure) -> Array:
         """Return each observed term's similarity to every term."""

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ranker.features.knowledge.nearest import NearestFindings
 from ranker.features.knowledge.neighbours import Neighbours
 from ranker.features.knowledge.ppar import Ppar
 from ranker.features.knowledge.reach import Reach
@@ -51,7 +52,12 @@ class Knowledge:
     @cached_property
     def known(self) -> Array:
         """Say for each gene whether any source gives it a finding."""
-        return sum(source.gene_terms.lengths() for source in self.sources.values())[self.slots] > 0  # type: ignore[index]
+        return np.any(list(self.profile_sizes.values()), axis=0)
+
+    @cached_property
+    def profile_sizes(self) -> dict[str, Array]:
+        """By source: how many findings it gives each gene."""
+        return {name: source.gene_terms.lengths().take(self.slots) for name, source in self.sources.items()}
 
     @cached_property
     def known_count(self) -> int:
@@ -80,25 +86,19 @@ class Knowledge:
 
     def _shared(self, under: Rows, columns: int) -> Reach:
         order = self.information.order.astype(np.min_scalar_type(len(self.ontology)))
-        return Reach(self.ontology, under, np.zeros(columns, order.dtype), lambda terms, _: order[terms])
+        return Reach(self.ontology, under, order, columns)
 
     @cached_property
-    def nearest_findings(self) -> dict[str, Reach]:
-        """For HPO and for health records: what each profile has that is most like a term.
-
-        The whole part is 1 + the `order` of the shared ancestor, and the fraction half of its frequency.
-        """
-        order, is_phenotype = self.information.order, self.ontology.is_phenotype
-
-        def value(terms: Array, frequencies: Array) -> Array:
-            return (1.0 + order[terms] + frequencies.astype(float) / 2) * is_phenotype[terms]
-
-        return {
-            name: Reach(self.ontology, source.profiles_under, np.zeros(len(source.terms)), value)
-            for name, source in ((HPOA, self.sources[HPOA]), (RECORDS, self.diagnoses.records))
-        }
+    def nearest_findings(self) -> dict[str, NearestFindings]:
+        """For HPO's annotations and for health records."""
+        sources = {HPOA: self.sources[HPOA], RECORDS: self.diagnoses.records}
+        return {name: NearestFindings(self.ontology, self.information, own) for name, own in sources.items()}
 
     @cached_property
     def genome(self) -> Array:
         """Return the genes that are ranked when there is no list."""
         return np.flatnonzero(self.known | self.genes.protein_coding).astype(np.int32)
+
+    @cached_property
+    def genome_slots_and_prior(self) -> tuple[Array, Array]:
+        return self.slots[self.genome].astype(np.intp), self.posterior.prior[self.genome]

@@ -23,7 +23,7 @@ def cause_among(
     log_ratio = np.log(
         np.exp(inference.log_odds(genes) - inference.log_total + further, dtype=float).sum() + 1e-300
     )
-    log_ratio += known_cause.log_ratio(inference.log_odds(knowledge.genome))
+    log_ratio += known_cause.log_ratio(comparison.genome_log_odds)
     if by_chance:
         listed = max(1, int(knowledge.known[genes].sum()))
         believed = max(listed, (listed * min(USUAL_DISEASE_GENES, knowledge.known_count)) ** 0.5)

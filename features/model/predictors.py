@@ -13,8 +13,7 @@ from ranker.features.support.arrays import Array
 
 
 def _profile_size(comparison: Comparison, genes: Array, source: str) -> Array:
-    starts, slots = comparison.knowledge.sources[source].gene_terms.starts, comparison.knowledge.slots[genes]
-    return starts[slots + 1] - starts[slots]
+    return comparison.knowledge.profile_sizes[source].take(genes)
 
 
 def _statistic(comparison: Comparison, genes: Array, name: str) -> Array:

@@ -105,6 +105,11 @@ class Contents:
         """What its being in a plain list of genes with variants says of each gene."""
         return self.calibration.listings.log_ratios(self.knowledge)
 
+    @cached_property
+    def subscore_names(self) -> tuple[str, ...]:
+        """The predictors that a result shows."""
+        return tuple(name for name in self.combiner.predictors if is_available(name, self.knowledge))
+
     def method(self, name: str | None) -> str:
         """Return the full name of a method. An algorithm's name alone means it on HPO's annotations."""
         plain = (name or MODEL_METHOD).lower()

@@ -9,7 +9,7 @@ import numpy as np
 
 from ranker.features.support.arrays import Array
 
-LEVELS_AT_ONCE = 6  # then the rows that have reached a leaf are put aside
+LEVELS_AT_ONCE = 5  # below the root; then the rows that have reached a leaf are put aside
 
 
 class Tree(NamedTuple):
@@ -52,19 +52,26 @@ class Trees:
         leaves = np.where(is_leaf, self.value, np.nan)
         return np.array([end.reduceat(leaves, self.roots).mean(dtype=float) for end in (np.fmin, np.fmax)])
 
+    @cached_property
+    def _by_side(self) -> tuple[Array, Array, Array]:
+        """The tables again with two entries a node, so that a step down is one sum and one look-up."""
+        return 2 * self.children, self.feature.repeat(2), self.threshold.repeat(2)
+
     def mean(self, features: Array) -> Array:
         """Return the trees' mean leaf value for each row of float32 features."""
-        count, width = features.shape
-        flat = features.ravel()
-        nodes = np.tile(self.roots, count)
-        offsets = np.arange(0, count * width, width).repeat(len(self.roots))
-        places = np.arange(len(nodes))
-        values = np.empty(len(nodes))
+        (count, width), (children, feature, threshold) = features.shape, self._by_side
+        # The roots are the same for every row, so their features are whole columns.
+        roots = 2 * self.roots
+        nodes = children.take(roots + (features.take(feature[roots], axis=1) > threshold[roots])).ravel()
+        offsets = np.arange(0, count * width, width).repeat(len(roots))
+        places, values = np.arange(len(nodes)), np.empty(len(nodes))
         while len(nodes):
             for _ in range(LEVELS_AT_ONCE):
-                goes_right = flat.take(offsets + self.feature.take(nodes)) > self.threshold.take(nodes)
-                nodes = self.children.take(2 * nodes + goes_right)
-            values[places] = self.value.take(nodes)
-            inner = np.flatnonzero(self.children.take(2 * nodes) != nodes)
+                cells = feature.take(nodes, mode="wrap")  # the quickest mode, as it checks least
+                cells += offsets
+                nodes += features.take(cells, mode="wrap") > threshold.take(nodes, mode="wrap")
+                nodes = children.take(nodes, mode="wrap")
+            values[places] = self.value.take(nodes >> 1)
+            (inner,) = (children.take(nodes) != nodes).nonzero()
             nodes, offsets, places = nodes[inner], offsets[inner], places[inner]
-        return values.reshape(count, len(self.roots)).mean(axis=1)
+        return values.reshape(count, len(roots)).mean(axis=1)

@@ -35,9 +35,11 @@ class RatioTable:
         """Add up the terms' rows, each times its share."""
         rows = self.whole_row.take(terms)
         is_whole = rows >= 0
-        mixed = shares[is_whole] @ self.whole.take(rows[is_whole], axis=0)
-        for term, share in zip(terms[~is_whole].tolist(), shares[~is_whole].tolist(), strict=True):
-            np.add.at(mixed, self.rest[term], share * self.rest.weights_of(term))
+        mixed = shares[is_whole].dot(self.whole.take(rows[is_whole], axis=0))
+        starts, items, weights = self.rest.starts.item, self.rest.items, self.rest.weights
+        for term, row, share in zip(terms.tolist(), rows.tolist(), shares.tolist(), strict=True):
+            if row < 0 and (first := starts(term)) < (end := starts(term + 1)):
+                np.add.at(mixed, items[first:end], share * weights[first:end])
         return mixed
 
 

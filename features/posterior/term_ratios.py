@@ -10,7 +10,7 @@ from ranker.features.posterior.terms import back_off_weights
 from ranker.features.support.arrays import Array
 from ranker.features.vocabulary.ontology import Ontology
 
-REMEMBERED_BYTES = 64 * 2**20
+REMEMBERED_BYTES = 128 * 2**20
 
 
 class Ratios(NamedTuple):
@@ -37,7 +37,7 @@ def _ratios(posterior: Posterior, ontology: Ontology, term: int) -> Ratios:
     shares = (weights / weights.sum()).astype(np.float32)
     by_disease = posterior.disease_ratios.mix(ancestors, shares)
     by_slot = posterior.gene_ratios.mix(ancestors, shares) + posterior.parameters.noise
-    ratios = by_slot.take(posterior.hypothesis_slots)
-    ratios += by_disease.take(posterior.hypothesis_diseases)
+    ratios = by_slot.take(posterior.hypothesis_slots, mode="wrap")  # the quickest, as it checks least
+    ratios += by_disease.take(posterior.hypothesis_diseases, mode="wrap")
     ratios /= posterior.total_weights
     return Ratios(shares, by_disease, np.log(ratios, out=ratios))

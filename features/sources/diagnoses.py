@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
@@ -114,6 +114,14 @@ class Diagnoses:
             )
             for name, own in self.of_profile.items()
         }
+
+    def described_by(self, sources: tuple[str, ...]) -> Array:
+        """Say for each diagnosis whether any of the sources has a profile of it."""
+        return reduce(np.logical_or, (self._is_described[name] for name in sources))
+
+    @cached_property
+    def _is_described(self) -> dict[str, Array]:
+        return {name: own.lengths() > 0 for name, own in self.profiles.items()}
 
     def all_ids(self, diagnosis: int) -> tuple[str, ...]:
         return self.ids[diagnosis], *filter(None, self.other_ids[diagnosis].split("\t"))

@@ -31,11 +31,9 @@ def ppar_parent(comparison: Comparison, genes: Array) -> Array:
     graph = comparison.knowledge.embeddings.ppar
     if graph is None:
         return np.zeros(len(genes))
-    is_observed = np.zeros(len(graph.term_shares), bool)
-    is_observed[comparison.patient.observed] = True
 
     def score(terms: Rows) -> Array:
-        hits = np.flatnonzero(is_observed.take(terms.items))
+        hits = np.flatnonzero(comparison.is_observed.take(terms.items))
         owners = terms.starts.searchsorted(hits, "right") - 1
         rarity = np.bincount(owners, 1 - graph.term_shares[terms.items[hits]], len(terms))
         return np.bincount(owners, minlength=len(terms)) * rarity

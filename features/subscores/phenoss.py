@@ -1,5 +1,7 @@
 """PhenoSS (Chen et al.): the odds of a disease, from how often it and everyone else have each finding."""
 
+import math
+
 import numpy as np
 
 from ranker.features.knowledge.comparison import Comparison
@@ -27,16 +29,20 @@ COMMONEST = 0.95  # no finding is so sure that its absence rules a disease out
 
 def phenoss(comparison: Comparison, genes: Array, source: str, background: str = IC) -> Array:
     """Return the log-odds of each gene's best disease. A gene with none counts as explaining nothing."""
-    by_gene = comparison.knowledge.diagnoses.by_gene
+    diagnoses = comparison.knowledge.diagnoses
 
-    def diagnoses() -> tuple[Rows, Array, Array]:
-        own = by_gene.take(np.minimum(genes, len(by_gene) - 1))
-        return own, *np.unique(own.items, return_inverse=True)
+    def of_genes() -> tuple[Rows, Array, Array]:
+        own = diagnoses.by_gene.take_as_indices(np.minimum(genes, len(diagnoses.by_gene) - 1))
+        is_wanted = np.zeros(len(diagnoses), bool)
+        is_wanted[own.items] = True
+        (wanted,) = is_wanted.nonzero()
+        return own, wanted, wanted.searchsorted(own.items)
 
-    own, wanted, places = comparison.kept(("diagnoses", genes.dtype, genes.tobytes()), diagnoses)
+    own, wanted, places = comparison.kept(("diagnoses", genes.dtype, genes.tobytes()), of_genes)
     odds, unrelated = _odds(comparison, source, background, wanted)
     best = own.reduce(np.maximum, odds[places])
-    return np.where(np.isfinite(best) & (own.lengths() > 0), best, unrelated)
+    best[np.isinf(best) | (own.lengths() == 0)] = unrelated
+    return best
 
 
 def disease_log_odds(comparison: Comparison, mode: str = HPOA, background: str = IC) -> Array:
@@ -46,33 +52,30 @@ def disease_log_odds(comparison: Comparison, mode: str = HPOA, background: str =
 
 def log_odds(frequencies: Array, background: Array, excluded: int, prior: float) -> Array:
     """Return each disease's log-odds. `frequencies` is terms by diseases, the excluded terms last."""
-    background = np.minimum(background, COMMONEST)
+    background = np.minimum(background, COMMONEST)[:, None]
     chance = CHANCE_SHARE * background
-    with_it = np.clip(frequencies.T, chance, COMMONEST)
-    without = np.clip((background - prior * with_it) / (1 - prior), chance, COMMONEST)
-    return np.log(prior / (1 - prior)) + log_joint(with_it, excluded) - log_joint(without, excluded)
+    with_it = frequencies.clip(chance, COMMONEST)
+    without = ((background - prior * with_it) / (1 - prior)).clip(chance, COMMONEST)
+    if_with, if_without = log_joint(np.concatenate([with_it.T, without.T]), excluded).reshape(2, -1)
+    return math.log(prior / (1 - prior)) + if_with - if_without
 
 
 def nearest_frequencies(
     knowledge: Knowledge, name: str, terms: Array, profiles: Array
 ) -> tuple[Array, Array]:
-    """Return how often each profile (columns) has each term (rows), and whether it states just that.
+    """Return how often each of some distinct profiles (columns) has each term, and whether it states that.
 
     A term that a profile lacks takes the frequency of the profile's Resnik-nearest term, with a `discount`,
     or 0 where it has nothing like it.
     """
-    information, nearest = knowledge.information, knowledge.nearest_findings[name]
-    found = nearest.at(terms, profiles)
-    orders = found.astype(np.intp)
-    lost = information.content[terms, None] - information.rising.take(orders - 1)
-    frequencies = (2 * (found - orders)).astype(np.float32) * discount(lost.clip(0))
-    stated = orders == 1 + information.order[terms, None]
+    above = knowledge.ontology.ancestors.take_as_indices(terms)
+    frequencies, lost, is_stated = knowledge.nearest_findings[name].of(terms, above, profiles)
 
     source = knowledge.diagnoses.records if name == RECORDS else knowledge.sources[name]
-    above = knowledge.ontology.ancestors.take(terms)
-    deniers, denied = source.deniers.take(above.items), np.zeros((len(terms), len(source.terms)), bool)
-    denied[above.owners().repeat(deniers.lengths()), deniers.items] = True
-    return frequencies * (stated | ~denied.take(profiles, axis=1)), stated
+    deniers = source.deniers.take_as_indices(above.items)
+    is_allowed = np.ones((len(terms), len(source.terms)), bool)
+    is_allowed[above.owners().repeat(deniers.lengths()), deniers.items] = False
+    return frequencies * discount(lost) * (is_stated | is_allowed.take(profiles, axis=1)), is_stated
 
 
 def discount(lost: Array) -> Array:
@@ -80,19 +83,17 @@ def discount(lost: Array) -> Array:
 
     exp(-lost) is the share of the diseases under that ancestor that have the term itself.
     """
-    return np.exp(-lost) * np.where(lost > 0, np.float32(NEAR_MISS), np.float32(1))
+    return np.exp(np.minimum(-lost, 0)) * np.maximum(lost <= 0, np.float32(NEAR_MISS))
 
 
 def _odds(comparison: Comparison, mode: str, background: str, wanted: Array) -> tuple[Array, float]:
     """Return the log-odds of the wanted diagnoses, and those of one that explains nothing."""
     knowledge, patient = comparison.knowledge, comparison.patient
     terms = np.concatenate([patient.observed, patient.excluded])
-    described = comparison.kept(
-        ("described", mode),
-        lambda: np.any([knowledge.diagnoses.profiles[source].lengths() for source in MODES[mode]], axis=0),
-    )
+    described = knowledge.diagnoses.described_by(MODES[mode])
+    is_described = described[wanted]
     # The last column belongs to no diagnosis, and stays empty.
-    columns = np.append(wanted[described[wanted]], [len(knowledge.diagnoses)])
+    columns = np.concatenate([wanted[is_described], [len(knowledge.diagnoses)]])
     frequencies = comparison.by_term(
         ("frequencies", mode, columns.tobytes()),
         terms,
@@ -103,29 +104,31 @@ def _odds(comparison: Comparison, mode: str, background: str, wanted: Array) -> 
         frequencies, backgrounds, len(patient.excluded), 1 / max(2, int(np.count_nonzero(described)))
     )
     odds = np.full(len(wanted), -np.inf)
-    odds[described[wanted]] = found[:-1]
+    odds[is_described] = found[:-1]
     return odds, found[-1]
 
 
 def _frequencies(knowledge: Knowledge, sources: tuple[str, ...], terms: Array, diagnoses: Array) -> Array:
     """A stated frequency beats one that is guessed from a nearby term; then the earlier source wins."""
-    frequencies = np.zeros((len(diagnoses), len(terms)), np.float32)
-    stated = np.zeros(frequencies.shape, bool)
-    for name in reversed(sources):
-        own = knowledge.diagnoses.profiles[name].take(diagnoses)
-        found, exact = (
-            own.largest(part.T) for part in nearest_frequencies(knowledge, name, terms, own.items)
-        )
-        frequencies = np.where(exact | (~stated & (found > 0)), found, frequencies)
-        stated |= exact
-    return frequencies.T
+    own = knowledge.diagnoses.profiles[sources[0]].take_as_indices(diagnoses)
+    of_profiles, is_stated = nearest_frequencies(knowledge, sources[0], terms, own.items)
+    found = own.largest(of_profiles)
+    if not sources[1:]:
+        return found
+    others = knowledge.diagnoses.profiles[sources[1]].take_as_indices(diagnoses)
+    second, is_stated_there = map(
+        others.largest, nearest_frequencies(knowledge, sources[1], terms, others.items)
+    )
+    return np.where(own.largest(is_stated) | (~is_stated_there & (found > 0)), found, second)
 
 
 def _backgrounds(knowledge: Knowledge, sources: tuple[str, ...], setting: str, terms: Array) -> Array:
     """Return how common each term is without the disease, from the first source that has the term."""
+    curated = np.exp(-knowledge.information.content[terms])
+    if setting == IC and RECORDS not in sources:
+        return curated
     under = knowledge.sources[HPOA].profiles_under
     is_annotated = under.starts[terms + 1] > under.starts[terms]
-    curated = np.exp(-knowledge.information.content[terms])
     if setting == BASELINE:
         curated[:] = BASELINE_FREQUENCY
     if setting == MEDIAN:

@@ -22,6 +22,5 @@ def resnik(comparison: Comparison, genes: Array, source: str) -> Array:
     def gene_side(rows: Rows) -> Array:
         return rows.reduce(np.add, comparison.best_matches.take(rows.items))
 
-    starts = knowledge.sources[source].gene_terms.starts
-    sizes = starts[slots + 1] - starts[slots]
+    sizes = knowledge.profile_sizes[source].take(genes)
     return (patient_side + comparison.by_gene(source, genes, gene_side)) / (len(observed) + sizes)

@@ -1,10 +1,10 @@
 """Containers that hold lists, strings and look-ups in flat arrays, so that they can be memory-mapped."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Array = NDArray[Any]
+T = TypeVar("T")
 
 
 def indices(values: Iterable[int]) -> Array:
@@ -61,10 +62,10 @@ class Rows:
         return len(self.starts) - 1
 
     def __getitem__(self, row: int) -> Array:
-        return self.items[self.starts[row] : self.starts[row + 1]]
+        return self.items[self.starts.item(row) : self.starts.item(row + 1)]
 
     def weights_of(self, row: int) -> Array:
-        return self.weights[self.starts[row] : self.starts[row + 1]]
+        return self.weights[self.starts.item(row) : self.starts.item(row + 1)]
 
     def lengths(self) -> Array:
         return self.starts[1:] - self.starts[:-1]
@@ -87,14 +88,14 @@ class Rows:
         return filled, self.starts.take(filled).astype(np.intp)
 
     def largest(self, values: Array) -> Array:
-        """Do as `reduce` with np.maximum, for a line of values an item, where rows have few items."""
-        lengths = self.lengths()
-        largest = np.zeros((len(self), values.shape[1]), values.dtype)
+        """Do as `reduce` with np.maximum, for a column of values an item, where rows have few items."""
         rows, starts = self._filled
-        largest[rows] = values.take(starts, axis=0)
-        for place in range(1, lengths.max(initial=0)):
-            rows = np.flatnonzero(lengths > place)
-            largest[rows] = np.maximum(largest[rows], values[self.starts[rows] + place])
+        lasts = self.starts.take(rows + 1) - 1
+        found = values.take(starts, axis=1)
+        for step in range(1, (lasts - starts).max(initial=0) + 1):
+            np.maximum(found, values.take(np.minimum(starts + step, lasts), axis=1), out=found)
+        largest = np.zeros((len(values), len(self)), values.dtype)
+        largest[:, rows] = found
         return largest
 
     def transposed(self, columns: int) -> "Rows":
@@ -140,6 +141,20 @@ class Rows:
         return starts, places
 
 
+class Memo(Generic[T]):
+    """A Python object for each number, made when it is first wanted. An array fetches many at once faster
+    than a dictionary does."""
+
+    def __init__(self, size: int, make: Callable[[Array], Iterable[T]]) -> None:
+        self._make, self._made, self._is_missing = make, np.empty(size, object), np.ones(size, bool)
+
+    def take(self, numbers: Array) -> list[T]:
+        if len(missing := numbers[self._is_missing.take(numbers)]):
+            self._made[missing] = np.fromiter(self._make(missing), object, len(missing))
+            self._is_missing[missing] = False
+        return self._made.take(numbers).tolist()
+
+
 @dataclass(frozen=True)
 class Strings:
     """A list of strings as one run of UTF-8."""
@@ -162,14 +177,14 @@ class Strings:
         return len(self.starts) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self._text[self.starts[index] : self.starts[index + 1]].decode()
+        return self._text[self.starts.item(index) : self.starts.item(index + 1)].decode()
 
     def take(self, places: Array) -> list[str]:
-        text, spans = (
-            self._text,
-            zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True),
-        )
-        return [text[start:end].decode() for start, end in spans]
+        return self._decoded.take(places)
+
+    @cached_property
+    def _decoded(self) -> "Memo[str]":
+        return Memo(len(self), partial(_decode, self._text, self.starts))
 
     def __iter__(self) -> Iterator[str]:
         text = self._text
@@ -178,3 +193,8 @@ class Strings:
     @cached_property
     def _text(self) -> bytes:
         return self.utf8.tobytes()
+
+
+def _decode(text: bytes, starts: Array, places: Array) -> list[str]:
+    spans = zip(starts[places].tolist(), starts[places + 1].tolist(), strict=True)
+    return [text[start:end].decode() for start, end in spans]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ranker.features.support.arrays import Array, Strings, indices
+from ranker.features.support.arrays import Array, Memo, Strings, indices
 
 
 class NameKind(IntEnum):
@@ -83,6 +83,10 @@ class Genes:
         return dict(zip(self.symbols, range(len(self)), strict=True))
 
     @cached_property
+    def hgnc_ids(self) -> Memo[str]:
+        return Memo(len(self), partial(_hgnc_ids, self.hgnc))
+
+    @cached_property
     def unambiguous(self) -> dict[str, int]:
         """Map every upper-case name that means one gene to it. For bulk use."""
         differs = self.names[1:] != self.names[:-1]
@@ -101,6 +105,10 @@ class Genes:
 
     def ensembl_id(self, gene: int) -> str:
         return f"ENSG{self.ensembl[gene]:011d}" if self.ensembl[gene] else ""
+
+
+def _hgnc_ids(numbers: Array, genes: Array) -> list[str]:
+    return [f"HGNC:{number}" for number in numbers[genes].tolist()]
 
 
 def _names(record: GeneRecord, kind: NameKind) -> Sequence[str]:

@@ -1,7 +1,10 @@
 """Turn a ranking's arrays into rows."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from ranker.features.evidence.genotype.phrases import genotype_phrase
 from ranker.features.inputs.variants.variant import PatientVariants
@@ -12,6 +15,8 @@ from ranker.scoring.labels import inheritance_of, labels_of
 from ranker.scoring.ranking import Ranking
 from ranker.scoring.rows import RankedGene, Standing
 from ranker.scoring.shown_variants import ShownVariant
+
+STANDINGS = np.array([Standing.NO_KNOWLEDGE, Standing.RANKED], object)  # by whether the gene is known
 
 
 def gene_rows(ranking: Ranking, top: int) -> list[RankedGene]:
@@ -29,28 +34,32 @@ def rows_at(ranking: Ranking, places: Array | slice) -> list[RankedGene]:
     shown, hypotheses = len(genes), ranking.named_hypotheses(genes)
     ranks = (-ranking.scores).searchsorted(-scores, "right")
     symbols = knowledge.genes.symbols.take(genes)
-    given = dict(zip(candidates.genes.tolist(), candidates.given, strict=True)) if candidates else {}
+    given = symbols
+    if candidates and candidates.changed:
+        given = list(
+            map(dict(zip(candidates.genes.tolist(), candidates.given, strict=True)).get, genes.tolist())
+        )
     is_model = ranking.method == MODEL_METHOD
     subscores = (
         shown_subscores(ranking.comparison, genes, ranking.subscore_names) if is_model else scores[:, None]
     )
     columns = (
         symbols,
-        [given[gene] for gene in genes.tolist()] if given else symbols,
-        [Standing.RANKED if known else Standing.NO_KNOWLEDGE for known in knowledge.known[genes].tolist()],
-        [f"HGNC:{number}" for number in knowledge.genes.hgnc[genes].tolist()],
+        given,
+        STANDINGS.take(knowledge.known[genes]).tolist(),
+        knowledge.genes.hgnc_ids.take(genes),
         ranks.tolist(),
         (1 - (ranks - 1) / len(ranking.genes)).tolist(),
         scores.tolist(),
         confidence.probabilities[places].tolist() if confidence else [None] * shown,
         confidence.shortlisted[places].tolist() if confidence else [False] * shown,
         *knowledge.posterior.diseases.named(knowledge.posterior.hypotheses.items[hypotheses]),
-        map(tuple, subscores.tolist()),
+        zip(*subscores.T.tolist(), strict=True) if subscores.shape[1] else [()] * shown,
         inheritance_of(knowledge, hypotheses),
         labels_of(ranking, genes, hypotheses),
         *_genotype_columns(ranking, genes, hypotheses),
     )
-    return list(map(RankedGene._make, zip(*columns, strict=True)))
+    return list(map(partial(tuple.__new__, RankedGene), zip(*columns, strict=True)))
 
 
 def _genotype_columns(ranking: Ranking, genes: Array, hypotheses: Array) -> Iterable[tuple[Any, ...]]:

@@ -40,9 +40,7 @@ def mode_names(knowledge: Knowledge, hypotheses: Array) -> list[list[str]]:
 
 def _flags(knowledge: Knowledge, hypotheses: Array) -> Array:
     """A gene that only lies in a region has no say in how its loss is inherited."""
-    return np.where(
-        knowledge.links.validity[hypotheses] == Validity.REGION, 0, knowledge.links.modes[hypotheses]
-    )
+    return knowledge.links.modes[hypotheses] * (knowledge.links.validity[hypotheses] != Validity.REGION.value)
 
 
 @cache
@@ -79,7 +77,7 @@ def _labelled(ranking: Ranking, genes: Array, hypotheses: Array) -> Iterator[tup
         knowledge.links.validity[hypotheses],
     )
     for place in np.flatnonzero(validity).tolist():
-        yield place, VALIDITIES[validity[place]]
+        yield place, VALIDITIES[validity.item(place)]
     for place, gene in enumerate(genes.tolist() if ratings else ()):
         if gene in ratings:
             yield place, f"{ratings[gene]} on the panel"

@@ -16,7 +16,6 @@ from ranker.features.model.answer import cause_among
 from ranker.features.model.calibration import Confidence
 from ranker.features.model.ranks import rank_of
 from ranker.features.model.stored import MODEL_METHOD, Model
-from ranker.features.subscores import is_available
 from ranker.features.support.arrays import Array
 from ranker.features.vocabulary.candidates import Candidates
 from ranker.features.vocabulary.ledger import Entry
@@ -70,9 +69,7 @@ class Ranking:
     def subscore_names(self) -> tuple[str, ...]:
         if self.method != MODEL_METHOD:
             return (self.method,)
-        return tuple(
-            name for name in self.model.combiner.predictors if is_available(name, self.model.knowledge)
-        )
+        return self.model.subscore_names
 
     @cached_property
     def further_points(self) -> Array:
