@@ -158,6 +158,7 @@ class Ranker:
             mentions,
             selection,
             ledger,
+            ranked,
             *in_order(self.model, method, comparison, ranked, further),
             diagnostic_yield,
             further,

@@ -74,8 +74,12 @@ class Comparison:
     def inference(self) -> Inference:
         return Inference(self.knowledge.term_ratios, self.patient)
 
+    def log_odds(self, genes: Array) -> Array:
+        """Return the posterior's. Those of the whole genome are wanted several times."""
+        return self._genome_log_odds if genes is self.knowledge.genome else self.inference.log_odds(genes)
+
     @cached_property
-    def genome_log_odds(self) -> Array:
+    def _genome_log_odds(self) -> Array:
         slots, prior = self.knowledge.genome_slots_and_prior
         return self.inference.slot_likelihoods.take(slots) + prior
 

@@ -21,9 +21,9 @@ def cause_among(
     """
     knowledge, inference = comparison.knowledge, comparison.inference
     log_ratio = np.log(
-        np.exp(inference.log_odds(genes) - inference.log_total + further, dtype=float).sum() + 1e-300
+        np.exp(comparison.log_odds(genes) - inference.log_total + further, dtype=float).sum() + 1e-300
     )
-    log_ratio += known_cause.log_ratio(comparison.genome_log_odds)
+    log_ratio += known_cause.log_ratio(comparison.log_odds(knowledge.genome))
     if by_chance:
         listed = max(1, int(knowledge.known[genes].sum()))
         believed = max(listed, (listed * min(USUAL_DISEASE_GENES, knowledge.known_count)) ** 0.5)

@@ -27,15 +27,16 @@ class Subscores(NamedTuple):
 def subscores_of(
     comparison: Comparison, genes: Array, predictors: tuple[str, ...], *, corrects_posterior: bool
 ) -> Subscores:
-    known = comparison.knowledge.known[genes]
+    known = comparison.knowledge.known
     if corrects_posterior:
-        posterior = comparison.inference.log_odds(genes)
+        posterior = comparison.log_odds(genes)
         seen = (
             np.arange(len(genes)) if len(genes) <= LEADERS else (-posterior).argpartition(LEADERS)[:LEADERS]
         )
     else:
-        posterior, seen = np.zeros(len(genes), np.float32), np.flatnonzero(known)
-    described, undescribed = seen[known[seen]], seen[~known[seen]]
+        posterior, seen = np.zeros(len(genes), np.float32), np.flatnonzero(known[genes])
+    is_known = known[genes[seen]]
+    described, undescribed = seen[is_known], seen[~is_known]
     lent = neighbours(comparison, genes[undescribed]) if len(undescribed) else np.zeros(0)
     rows = predictor_matrix(comparison, genes[described], predictors)
     return Subscores(posterior, described, rows, undescribed, lent)

@@ -11,6 +11,8 @@ from ranker.features.subscores import SUBSCORES, Subscore, is_available
 from ranker.features.subscores.graph import ppar_parent
 from ranker.features.support.arrays import Array
 
+OF_OBSERVED_ALONE = ("jaccard", "resnik", "word2vec", "hrss", "phrank")
+
 
 def _profile_size(comparison: Comparison, genes: Array, source: str) -> Array:
     return comparison.knowledge.profile_sizes[source].take(genes)
@@ -46,9 +48,15 @@ PREDICTORS: dict[str, Subscore] = {
 def predictor_matrix(comparison: Comparison, genes: Array, names: Sequence[str]) -> Array:
     """Return a row a gene and a column a name. A subscore whose source is absent is 0."""
     matrix = np.zeros((len(names), len(genes)), np.float32)
+    # An explanation ranks again with other excluded findings, which leaves many columns as they were.
+    same: dict[str, Array] = comparison.kept((comparison.patient.observed.tobytes(), genes.tobytes()), dict)
     for column, name in zip(matrix, names, strict=True):
-        if name not in SUBSCORES or is_available(name, comparison.knowledge):
+        if name in same:
+            column[:] = same[name]
+        elif name not in SUBSCORES or is_available(name, comparison.knowledge):
             column[:] = PREDICTORS[name](comparison, genes)
+            if name.startswith(OF_OBSERVED_ALONE):
+                same[name] = column
     comparison.predictors = tuple(names), genes, (rows := np.ascontiguousarray(matrix.T))
     return rows
 

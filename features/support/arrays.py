@@ -110,10 +110,12 @@ class Rows:
             np.zeros((len(rows), len(columns)), self.weights.dtype),
             np.zeros(width, self.weights.dtype),
         )
-        for place in np.flatnonzero(self.starts[rows + 1] > self.starts[rows]).tolist():
-            line[self[rows[place]]] = self.weights_of(rows[place])
-            matrix[place] = line.take(columns)
-            line.fill(0)
+        columns, spans = columns.astype(np.intp), (self.starts[rows].tolist(), self.starts[rows + 1].tolist())
+        for own, start, end in zip(matrix, *spans, strict=True):
+            if start < end:
+                line[self.items[start:end].astype(np.intp)] = self.weights[start:end]
+                own[:] = line.take(columns)
+                line.fill(0)
         return matrix
 
     def only(self, kept: Array) -> "Rows":

@@ -85,7 +85,7 @@ class Ontology:
         return len(self.numbers)
 
     def id(self, term: int) -> str:
-        return f"HP:{self.numbers[term]:07d}"
+        return f"HP:{self.numbers.item(term):07d}"
 
     def term(self, id: str) -> int | None:
         """Return the term that has exactly this current id."""

@@ -39,12 +39,13 @@ def evidence_at(
     genes, scores, weight = ranking.genes[places], ranking.scores[places], posterior_weight(ranking)
     hypotheses = ranking.named_hypotheses(genes)
     parts = comparison.inference.evidence(genes, hypotheses)
-    pieces, further = ranking.further.pieces if ranking.further else (), ranking.further_points[:, places]
+    pieces, further = ranking.further.pieces if ranking.further else (), ranking.further_points(genes)
     corrections = scores - weight * comparison.inference.log_odds(genes).astype(float) - further.sum(axis=0)
     matches, unexplained = _matches(comparison, genes, parts, weight)
     symbols, modes = knowledge.genes.symbols.take(genes), mode_names(knowledge, hypotheses)
     ids, names = knowledge.posterior.diseases.named(parts.diseases)
-    states_a_mode = _state_a_mode(knowledge, parts.diseases)
+    states_a_mode = _state_a_mode(knowledge, parts.diseases).tolist()
+    similar = similar_cases(comparison, genes, laboratory_cases)
     return [
         GeneEvidence(
             gene=symbols[row],
@@ -63,7 +64,7 @@ def evidence_at(
             matches=matches[row],
             unexplained=unexplained[row],
             solved_cases=knowledge.solved_cases(gene),
-            similar_cases=similar_cases(comparison, gene, laboratory_cases),
+            similar_cases=similar[row],
         )
         for row, gene in enumerate(genes.tolist())
     ]

@@ -175,7 +175,7 @@ def _commonest_under(knowledge: Knowledge, profile: KnownFindings, genes: int, w
     columns[wanted] = np.arange(len(wanted))
     order = profile.frequencies.argsort(kind="stable")
     terms, firsts = profile.terms[order], profile.owners[order].astype(np.intp) * (len(wanted) + 1)
-    above = knowledge.ontology.ancestors.take(terms)
+    above = knowledge.ontology.ancestors.take_as_indices(terms)
     places = np.full(genes * (len(wanted) + 1), -1, np.int32)
     np.maximum.at(places, firsts.repeat(above.lengths()) + columns.take(above.items), above.owners())
     places[firsts + columns.take(terms)] = np.arange(len(terms))

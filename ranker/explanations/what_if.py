@@ -69,9 +69,7 @@ def with_findings(ranking: Ranking, **changes: Any) -> Comparison:
 
 
 def ranked_again(ranking: Ranking, comparison: Comparison) -> Ranking:
-    genes, scores = in_order(
-        ranking.model, ranking.method, comparison, np.sort(ranking.genes), ranking.further
-    )
+    genes, scores = in_order(ranking.model, ranking.method, comparison, ranking.unranked, ranking.further)
     return replace(ranking, comparison=comparison, genes=genes, scores=scores)
 
 
@@ -82,7 +80,7 @@ def sure_lead(ranking: Ranking, comparison: Comparison) -> Ranking | None:
     """
     if ranking.method != MODEL_METHOD:
         return None
-    leader, genes = ranking.genes[0], np.sort(ranking.genes)
+    leader, genes = ranking.genes[0], ranking.unranked
     least, most = ranking.model.combiner.bounds(comparison, genes)
     genes, scores = best_first(genes, np.where(genes == leader, least, most), comparison, ranking.further)
     is_sure = genes[0] == leader and scores[0] > scores[1]

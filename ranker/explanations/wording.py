@@ -54,9 +54,11 @@ def listed(names: Sequence[str]) -> str:
 
 def strongest_first(findings: list[Finding], gene: GeneEvidence) -> list[tuple[Finding, Match]]:
     """Pair the findings with their matches. An absent one that the disease lacks too says nothing."""
-    pairs = zip(findings, gene.matches, strict=True)
-    telling = [pair for pair in pairs if not (pair[0].excluded and pair[1].kind is MatchKind.NONE)]
-    return sorted(telling, key=lambda pair: (pair[0].excluded, -(pair[1].points or 0)))
+    pairs = sorted(zip(findings, gene.matches, strict=True), key=lambda pair: -(pair[1].points or 0))
+    if not findings[-1].excluded:
+        return pairs
+    absent = [pair for pair in pairs if pair[0].excluded and pair[1].kind is not MatchKind.NONE]
+    return [pair for pair in pairs if not pair[0].excluded] + absent
 
 
 def match_words(match: Match, finding: Finding) -> str:

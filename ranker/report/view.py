@@ -1,22 +1,20 @@
 """A result, sorted into what the templates show."""
 
-import html
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from ranker.explanations import GeneEvidence, Match, MatchKind, wording
+from ranker.explanations import GeneEvidence, Match, MatchKind
 from ranker.explanations.parts import Finding
 from ranker.features.inputs.findings import BY_HAND
 from ranker.features.vocabulary.ledger import Entry, Fate
 from ranker.report import words
+from ranker.report.evidence_rows import EvidenceRows
 from ranker.result import Result
 from ranker.scoring.rows import RankedGene
 
 GENES_IN_VIEW = 10
-
-_escaped = lru_cache(maxsize=4096)(html.escape)
 
 
 class Found(NamedTuple):
@@ -42,6 +40,7 @@ class CaseView:
         self.shortlist = (
             [] if result.no_candidate_fits else [row.gene for row in self.ranked if row.shortlisted]
         )
+        self.shortlisted = set(self.shortlist)
         self.verdict = words.verdict(result)
 
     @cached_property
@@ -73,20 +72,9 @@ class CaseView:
         share = match.points / self.largest_points
         return round(100 * share) / 100 if -1 < share < 1 else math.copysign(1, share)
 
-    def finding_rows(self, evidence: GeneEvidence) -> Iterator[tuple[str, bool, str, str, float | None, str]]:
-        """Yield the cells of a gene's table, with their text escaped.
-
-        A report has thousands of these rows, and the template would take five times as long over them.
-        """
-        for finding, match in wording.strongest_first(self.explanation.findings, evidence):
-            yield (
-                _escaped(wording.finding_words(finding)),
-                finding.id in evidence.unexplained,
-                _escaped(wording.match_words(match, finding)),
-                _escaped(wording.SOURCE_NAMES.get(match.source, "")),
-                self.strength(match) if match.points else None,
-                words.factor(match.points),
-            )
+    @cached_property
+    def evidence_rows(self) -> EvidenceRows:
+        return EvidenceRows(self.explanation.findings, self.largest_points)
 
 
 def _heading(entry: Entry) -> str:

@@ -34,6 +34,7 @@ class Ranking:
     mentions: "list[Mention]"
     selection: Selection
     ledger: list[Entry]
+    unranked: Array  # the genes in alphabetical order
     genes: Array  # best first; ties in alphabetical order
     scores: Array
     diagnostic_yield: float
@@ -54,11 +55,11 @@ class Ranking:
     def confidence(self) -> Confidence | None:
         if self.method != MODEL_METHOD or not len(self.genes):
             return None
-        further, calibration = self.further_points.sum(axis=0), self.model.calibration
+        further, calibration = self._unranked_points.sum(axis=0), self.model.calibration
         evidence = cause_among(
             self.comparison,
             calibration.known_cause,
-            self.genes,
+            self.unranked,
             further,
             by_chance=self.origin is Origin.LIST,
         )
@@ -71,14 +72,15 @@ class Ranking:
             return (self.method,)
         return self.model.subscore_names
 
+    def further_points(self, genes: Array) -> Array:
+        """Return what each piece of further evidence (rows) adds to each of some genes."""
+        return self._unranked_points[:, self.unranked.searchsorted(genes)]
+
     @cached_property
-    def further_points(self) -> Array:
-        """What each piece of further evidence (rows) adds to each of `genes`."""
-        if not self.further:
-            return np.zeros((0, len(self.genes)))
-        places = np.empty(len(self.model.knowledge.genes), np.intp)  # quicker than a search, for the genome
-        places[self.further.pairs.genes] = np.arange(len(self.genes))
-        return self.further.points(self.comparison.inference)[:, places[self.genes]]
+    def _unranked_points(self) -> Array:
+        return (
+            self.further.points(self.comparison.inference) if self.further else np.zeros((0, len(self.genes)))
+        )
 
     def named_hypotheses(self, genes: Array) -> Array:
         return self.naming.hypotheses(self.comparison, genes, self.further)
