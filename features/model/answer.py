@@ -28,4 +28,4 @@ def cause_among(
         listed = max(1, int(knowledge.known[genes].sum()))
         believed = max(listed, (listed * min(USUAL_DISEASE_GENES, knowledge.known_count)) ** 0.5)
         log_ratio += np.log(knowledge.known_count / believed)
-    return float(np.exp(np.clip(log_ratio, -30, 30)))
+    return float(np.exp(min(max(log_ratio, -30), 30)))

@@ -17,7 +17,7 @@ LEVEL_STEP = 0.02  # between the table's rows, in log-odds
 TAIL = 6  # how far the grid runs past the outermost modes
 SMALLEST = 1e-12
 MANY_FINDINGS = 64  # beyond these a table takes megabytes, and few are kept
-AT_ONCE = 2**17  # entries read from the table, so that they stay in the processor's cache
+AT_ONCE = 2**15  # entries read from the table, so that they stay in the processor's cache
 
 _SHARED, _OWN = CORRELATION**0.5, (1 - CORRELATION) ** 0.5
 _MIDDLE = math.ceil(-math.log(SMALLEST) / LEVEL_STEP) + 1  # the level of even odds

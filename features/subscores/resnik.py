@@ -10,14 +10,14 @@ from ranker.features.support.arrays import Array, Rows
 
 
 def resnik(comparison: Comparison, genes: Array, source: str) -> Array:
-    knowledge, observed = comparison.knowledge, comparison.patient.observed
-    slots, row = knowledge.slots[genes], knowledge.shared_with_genes[source].row
-    shared, content = np.array([row(term) for term in observed.tolist()]), knowledge.information.rising
+    knowledge, observed = comparison.knowledge, comparison.patient.observed.tolist()
+    slots, content = knowledge.slots[genes].astype(np.intp), knowledge.information.rising
+    row = knowledge.shared_with_genes[source].row
     # For many genes, scoring every slot is the quicker.
-    if len(slots) > shared.shape[1]:
-        patient_side = content.take(shared).sum(axis=0)[slots]
+    if len(slots) > len(knowledge.sources[source].gene_terms):
+        patient_side = content.take(np.array([row(term) for term in observed])).sum(axis=0)[slots]
     else:
-        patient_side = content.take(shared.take(slots, axis=1)).sum(axis=0)
+        patient_side = content.take(np.array([row(term).take(slots) for term in observed])).sum(axis=0)
 
     def gene_side(rows: Rows) -> Array:
         return rows.reduce(np.add, comparison.best_matches.take(rows.items))

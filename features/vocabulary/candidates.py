@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from itertools import repeat
 
 from ranker.features.support import limits
 from ranker.features.support.arrays import Array, indices
@@ -58,15 +58,10 @@ class Candidates:
         """The distinct names that are unknown or ambiguous. Each keeps a row in the result."""
         return [entry for entry in self.changed if entry.unresolved]
 
-    @cached_property
-    def ledger(self) -> list[Entry]:
+    def ledger(self, genes: Genes) -> list[Entry]:
         remapped = {entry.given for entry in self.changed if entry.fate == Fate.REMAPPED}
-        return [_used(name) for name in self.given if name not in remapped] + self.changed
-
-
-@lru_cache(maxsize=2**15)
-def _used(symbol: str) -> Entry:
-    return Entry("gene", symbol, Fate.USED, symbol)
+        used = self.genes[[name not in remapped for name in self.given]] if remapped else self.genes
+        return genes.used_entries.take(used) + self.changed
 
 
 def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
@@ -75,7 +70,7 @@ def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
     A pair that disagrees is ambiguous, unless it is written "FBN1=HGNC:3603", which lets the id decide.
     """
     limits.refuse_over(limits.GENES, len(names), "Names in one gene list", "Leave it out to rank all genes.")
-    names = [name for name in dict.fromkeys(map(str.strip, names)) if name]
+    names = list(filter(None, dict.fromkeys(map(str.strip, names))))
     if not names:
         raise InputError("The gene list is empty. Name at least one gene, or leave it out to rank all genes.")
     changed: list[Entry] = []
@@ -130,7 +125,7 @@ def _genes_among_words(name: str, genes: Genes, ledger: list[Entry]) -> list[str
 def _approved(names: list[str], genes: Genes) -> tuple[list[str], Array]:
     """Look all names up at once: their symbols, and their genes. A name that needs thought gives -1."""
     if "=" not in "".join(names):
-        return names, indices([genes.approved.get(name, -1) for name in names])
+        return names, indices(map(genes.approved.get, names, repeat(-1)))
     symbols = [name.partition("=")[0] for name in names]
     found, ids = _approved(symbols, genes)[1], [name.partition("=")[2] for name in names]
     for place, (id, hgnc) in enumerate(zip(ids, genes.hgnc[found].tolist(), strict=True)):

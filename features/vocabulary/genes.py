@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ranker.features.support.arrays import Array, Memo, Strings, indices
+from ranker.features.vocabulary.ledger import Entry, Fate
 
 
 class NameKind(IntEnum):
@@ -87,6 +88,11 @@ class Genes:
         return Memo(len(self), partial(_hgnc_ids, self.hgnc))
 
     @cached_property
+    def used_entries(self) -> Memo[Entry]:
+        """The ledger's entry for each gene that is given by its approved symbol."""
+        return Memo(len(self), partial(_used_entries, self.symbols))
+
+    @cached_property
     def unambiguous(self) -> dict[str, int]:
         """Map every upper-case name that means one gene to it. For bulk use."""
         differs = self.names[1:] != self.names[:-1]
@@ -109,6 +115,10 @@ class Genes:
 
 def _hgnc_ids(numbers: Array, genes: Array) -> list[str]:
     return [f"HGNC:{number}" for number in numbers[genes].tolist()]
+
+
+def _used_entries(symbols: Strings, genes: Array) -> list[Entry]:
+    return [Entry("gene", symbol, Fate.USED, symbol) for symbol in symbols.take(genes)]
 
 
 def _names(record: GeneRecord, kind: NameKind) -> Sequence[str]:

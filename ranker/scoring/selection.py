@@ -44,14 +44,14 @@ class Selection:
 def select_genes(case: Case, genes: Genes, resolve: Resolve) -> Selection:
     """Join the case's lists. With a VCF, they choose among its genes."""
     lists = (*case.gene_lists, *([] if case.candidates is None else [GeneList(case.candidates)]))
-    listed = _joined(lists, resolve) if lists else None
+    listed = _joined(lists, genes, resolve) if lists else None
     if case.variants is None:
         return listed or Selection()
     carried = _carried(case.variants, resolve)
     return _in_both(carried, listed, genes) if listed else carried
 
 
-def _joined(lists: Sequence[GeneList], resolve: Resolve) -> Selection:
+def _joined(lists: Sequence[GeneList], genes: Genes, resolve: Resolve) -> Selection:
     names = lists[0].names if len(lists) == 1 else tuple(name for each in lists for name in each.names)
     candidates = resolve(names)
     skipped = [
@@ -60,14 +60,14 @@ def _joined(lists: Sequence[GeneList], resolve: Resolve) -> Selection:
         for sentence in each.skipped
     ]
     if not any(each.panel for each in lists):
-        return Selection(Origin.LIST, candidates, candidates.ledger + skipped)
+        return Selection(Origin.LIST, candidates, candidates.ledger(genes) + skipped)
     gene_of, ratings = _genes_by_name(names, candidates), {}
     stated = [pair for each in lists for pair in [row[:2] for row in each.panel] or _unrated(each.names)]
     for name, rating in sorted(stated, key=lambda pair: RATINGS.index(pair[1])):
         if (gene := gene_of.get(name.strip())) is not None:
             ratings[gene] = rating
     doubtful = {gene: rating for gene, rating in ratings.items() if rating in RATINGS[:2]}
-    return Selection(Origin.PANEL, candidates, candidates.ledger + skipped, doubtful)
+    return Selection(Origin.PANEL, candidates, candidates.ledger(genes) + skipped, doubtful)
 
 
 def _unrated(names: Iterable[str]) -> list[tuple[str, str]]:

@@ -40,13 +40,13 @@ def test_approved_symbols_need_no_note():
     names = ["NKX2-1", "C9orf72", "GPR75-ASB3", "FBN1=HGNC:3603", "TTN (HGNC:12403)"]
     candidates = resolve_candidates(names, GENES)
     assert candidates.given == symbols(*names) == ["NKX2-1", "C9orf72", "GPR75-ASB3", "FBN1", "TTN"]
-    assert [entry.fate for entry in candidates.ledger] == [Fate.USED] * 5
+    assert [entry.fate for entry in candidates.ledger(GENES)] == [Fate.USED] * 5
 
 
 def test_a_gene_under_two_names_is_one_row_that_keeps_its_first_spelling():
     candidates = resolve_candidates(["c5orf42", "CPLANE1"], GENES)
     assert candidates.given == ["c5orf42"]
-    assert [(e.fate, e.resolved) for e in candidates.ledger] == [
+    assert [(e.fate, e.resolved) for e in candidates.ledger(GENES)] == [
         (Fate.REMAPPED, "CPLANE1"),
         (Fate.SET_ASIDE, "CPLANE1"),
     ]
@@ -73,7 +73,7 @@ def test_a_doubtful_name_is_reported_and_never_guessed(name, options):
     "date", ["6-Sep", "Sep-06", "06. Sep", "2024-09-06", "9/6/2024", "2006-09-01", "44810"]
 )
 def test_a_symbol_that_became_a_date_is_repaired_with_a_warning(date):
-    [entry] = resolve_candidates([date], GENES).ledger
+    [entry] = resolve_candidates([date], GENES).ledger(GENES)
     assert entry.resolved == "SEPTIN6" and "spreadsheet" in entry.reason
 
 
