@@ -8,7 +8,14 @@ from typing import Literal, NamedTuple
 from ranker.features.inputs.values import MISSING
 from ranker.features.support import limits
 from ranker.features.support.typed_text import as_typed
-from ranker.features.vocabulary.candidates import CONJUNCTIONS, GENE_ID, QUOTES, SYMBOL, WORDED_DATE, words_of
+from ranker.features.vocabulary.candidates import (
+    CONJUNCTIONS,
+    GENE_ID,
+    QUOTES,
+    SYMBOL,
+    WORDED_DATE,
+    split_words,
+)
 
 UNQUOTE = str.maketrans("", "", QUOTES.strip())
 LONGEST_NAME = 200
@@ -78,7 +85,7 @@ def _names(piece: str) -> list[str]:
     piece = piece.replace("::", " ").replace("+", " ")
     if "/" in piece and all(re.fullmatch(r"\s*[A-Z][A-Z\d-]+(orf\d+)?\s*", one) for one in piece.split("/")):
         piece = piece.replace("/", " ")
-    words = [word for word in words_of(piece) if word not in CONJUNCTIONS]
+    words = [word for word in split_words(piece) if word not in CONJUNCTIONS]
     ids = [word for word in words if GENE_ID.fullmatch(word) and not word.isdigit()]
     if len(words) == 2 and len(ids) == 1 and not any(word.isdigit() for word in words):
         return [f"{words[1 - words.index(ids[0])]} ({ids[0]})"]

@@ -28,7 +28,6 @@ from ranker.features.support import storage
 from ranker.features.support.arrays import Array, indices
 from ranker.features.support.durable import (
     check_writable,
-    flush,
     read_record,
     sha256_of,
     sole_writer,
@@ -36,6 +35,7 @@ from ranker.features.support.durable import (
 )
 from ranker.features.support.errors import InputError
 from ranker.features.support.home import cache_home
+from ranker.features.support.private import seal
 
 if TYPE_CHECKING:
     from ranker.features.knowledge.library import Library
@@ -149,8 +149,7 @@ def save_model(contents: Contents, manifest: Manifest, folder: Path) -> Model:
         )
         checksums = {path.name: sha256_of(path) for path in sorted(draft.iterdir())}
         for path in draft.iterdir():
-            path.chmod(0o600)
-            flush(path)
+            seal(path)
         id = hashlib.sha256(json.dumps(checksums).encode()).hexdigest()[:12]
         (folder / id).mkdir(exist_ok=True, mode=0o700)
         for path in draft.iterdir():

@@ -28,12 +28,6 @@ def check_writable(folder: Path) -> None:
         raise cannot_write(folder, "permission denied")
 
 
-def flush(path: Path) -> None:
-    """Wait until a file is on the disk, so that nothing can point to it before it is whole."""
-    with path.open("rb+") as stream:
-        os.fsync(stream.fileno())
-
-
 def write_record(path: Path, format: int, content: dict[str, Any]) -> None:
     """Replace a JSON file in one step. The caller holds its folder's lock."""
     draft = path.with_suffix(".draft")  # a fixed name, so that the next writer clears a killed one's

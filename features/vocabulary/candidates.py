@@ -1,9 +1,10 @@
 """Turn a laboratory's gene names into genes, with a ledger of what became of each."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import chain, repeat
 
 from ranker.features.support import limits
 from ranker.features.support.arrays import Array, indices
@@ -52,11 +53,19 @@ class Candidates:
     genes: Array  # distinct, in the order given
     given: list[str]  # the first spelling of each
     changed: list[Entry]  # every name that was not simply an approved symbol
+    meant: tuple[Sequence[str], Array]  # each name beside each gene that it was read as
 
     @property
     def unresolved(self) -> list[Entry]:
         """The distinct names that are unknown or ambiguous. Each keeps a row in the result."""
         return [entry for entry in self.changed if entry.unresolved]
+
+    def genes_by_name(self) -> dict[str, list[int]]:
+        """A name that is unresolved has none, and a cell such as "KMT2D NIPBL" has several."""
+        by_name: dict[str, list[int]] = defaultdict(list)
+        for name, gene in zip(self.meant[0], self.meant[1].tolist(), strict=True):
+            by_name[name].append(gene)
+        return by_name
 
     def ledger(self, genes: Genes) -> list[Entry]:
         remapped = {entry.given for entry in self.changed if entry.fate == Fate.REMAPPED}
@@ -74,13 +83,16 @@ def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
     if not names:
         raise InputError("The gene list is empty. Name at least one gene, or leave it out to rank all genes.")
     changed: list[Entry] = []
-    if " " in "".join(names):
-        names = list({word: None for name in names for word in _genes_among_words(name, genes, changed)})
     symbols, found = _approved(names, genes)
     if found.min() >= 0 and len(set(found.tolist())) == len(names):
-        return Candidates(found, symbols, changed)
+        return Candidates(found, symbols, changed, (names, found))
+    words_in = {name: _genes_among_words(name, genes, changed) for name in names}
+    words = list(dict.fromkeys(chain.from_iterable(words_in.values())))
+    if words != names:
+        symbols, found = _approved(words, genes)
     given: dict[int, str] = {}
-    for name, symbol, gene in zip(names, symbols, found.tolist(), strict=True):
+    gene_of: dict[str, int] = {}
+    for name, symbol, gene in zip(words, symbols, found.tolist(), strict=True):
         reason = ""
         if gene < 0:
             meanings, reason = _meanings(name, genes)
@@ -91,6 +103,7 @@ def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
                 )
                 continue
             gene, symbol = meanings[0], genes.symbols[meanings[0]]
+        gene_of[name] = gene
         if gene in given:
             changed.append(Entry("gene", name, Fate.SET_ASIDE, symbol, f"{symbol} is in the list already"))
         elif name == symbol or not reason:
@@ -98,10 +111,12 @@ def resolve_candidates(names: Sequence[str], genes: Genes) -> Candidates:
         else:
             given[gene] = name
             changed.append(Entry("gene", name, Fate.REMAPPED, symbol, reason))
-    return Candidates(indices(given), list(given.values()), changed)
+    pairs = [(name, gene_of[word]) for name, own in words_in.items() for word in own if word in gene_of]
+    meant = [name for name, _ in pairs], indices(gene for _, gene in pairs)
+    return Candidates(indices(given), list(given.values()), changed, meant)
 
 
-def words_of(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     return [word.strip("()[]*:").rstrip(".") for word in text.replace("(", " (").split()]
 
 
@@ -109,12 +124,12 @@ def _genes_among_words(name: str, genes: Genes, ledger: list[Entry]) -> list[str
     """Read "KMT2D Nipbl Cbl" as three genes, and "TTN was checked" as one, although WAS is a gene."""
     if " " not in name or _meanings(name, genes)[0]:
         return [name]
-    words = words_of(re.sub(r"\([^()]*\)?", " ", name))
+    words = split_words(re.sub(r"\([^()]*\)?", " ", name))
     words = [word for word in words if word and word not in CONJUNCTIONS]
     plain = [word for word in words if word[0].isalpha() and "." not in word and not SYMBOL.fullmatch(word)]
     known = sum(genes.named(word)[1] == NameKind.APPROVED for word in plain)
     names = [word for word in words if SYMBOL.fullmatch(word) or (word in plain and 2 * known > len(plain))]
-    rest = [word for word in words_of(name) if word not in (*names, *CONJUNCTIONS)]
+    rest = [word for word in split_words(name) if word not in (*names, *CONJUNCTIONS)]
     if names and rest:
         ledger.append(
             Entry("field", " ".join(rest), Fate.SET_ASIDE, reason=f"taken as a remark on {names[0]}")

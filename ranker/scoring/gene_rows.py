@@ -36,9 +36,8 @@ def rows_at(ranking: Ranking, places: Array | slice) -> list[RankedGene]:
     symbols = knowledge.genes.symbols.take(genes)
     given = symbols
     if candidates and candidates.changed:
-        given = list(
-            map(dict(zip(candidates.genes.tolist(), candidates.given, strict=True)).get, genes.tolist())
-        )
+        spellings = dict(zip(candidates.genes.tolist(), candidates.given, strict=True))
+        given = [spellings[gene] for gene in genes.tolist()]
     is_model = ranking.method == MODEL_METHOD
     subscores = (
         shown_subscores(ranking.comparison, genes, ranking.subscore_names) if is_model else scores[:, None]

@@ -61,11 +61,11 @@ def _joined(lists: Sequence[GeneList], genes: Genes, resolve: Resolve) -> Select
     ]
     if not any(each.panel for each in lists):
         return Selection(Origin.LIST, candidates, candidates.ledger(genes) + skipped)
-    gene_of, ratings = _genes_by_name(names, candidates), {}
+    genes_of = candidates.genes_by_name()
+    ratings: dict[int, str] = {}
     stated = [pair for each in lists for pair in [row[:2] for row in each.panel] or _unrated(each.names)]
     for name, rating in sorted(stated, key=lambda pair: RATINGS.index(pair[1])):
-        if (gene := gene_of.get(name.strip())) is not None:
-            ratings[gene] = rating
+        ratings |= dict.fromkeys(genes_of[name.strip()], rating)
     doubtful = {gene: rating for gene, rating in ratings.items() if rating in RATINGS[:2]}
     return Selection(Origin.PANEL, candidates, candidates.ledger(genes) + skipped, doubtful)
 
@@ -80,10 +80,10 @@ def _carried(patient: PatientVariants, resolve: Resolve) -> Selection:
             f"The VCF has no variant of this patient in a gene. {summarise(patient.ledger)}".strip()
         )
     candidates = resolve(patient.names)
-    gene_of = _genes_by_name(patient.names, candidates)
+    genes_of = candidates.genes_by_name()
     variants: dict[int, GeneVariants] = {}
     for named in patient.genes:
-        if (gene := gene_of.get(named.name.strip())) is not None:
+        for gene in genes_of[named.name.strip()]:
             variants[gene] = merged(variants[gene], named) if gene in variants else named
     # The user did not type these names, so only those that changed are worth an entry.
     changed = [entry for entry in candidates.changed if entry.fate is not Fate.SET_ASIDE]
@@ -111,7 +111,7 @@ def _in_both(carried: Selection, listed: Selection, genes: Genes) -> Selection:
         if names
     ]
     given = [name for name, is_kept in zip(own.given, kept.tolist(), strict=True) if is_kept]
-    candidates = Candidates(own.genes[kept], given, wanted.unresolved)
+    candidates = replace(own, genes=own.genes[kept], given=given, changed=wanted.unresolved)
     return replace(
         carried,
         candidates=candidates,
@@ -119,18 +119,3 @@ def _in_both(carried: Selection, listed: Selection, genes: Genes) -> Selection:
         ratings=listed.ratings,
         without_variants=without_variants,
     )
-
-
-def _genes_by_name(names: Iterable[str], candidates: Candidates) -> dict[str, int]:
-    """Candidates keep the order of their names, but for those that are unresolved or repeat a gene."""
-    without_place = {entry.given: entry for entry in candidates.changed if entry.fate is not Fate.REMAPPED}
-    firsts = [name for name in dict.fromkeys(map(str.strip, names)) if name and name not in without_place]
-    gene_of = dict(zip(firsts, candidates.genes.tolist(), strict=True))
-    if repeats := [entry for entry in without_place.values() if entry.fate is Fate.SET_ASIDE]:
-        symbols = {entry.given: entry.resolved for entry in candidates.changed}
-        by_symbol = {
-            symbols.get(name, name): gene
-            for name, gene in zip(candidates.given, candidates.genes.tolist(), strict=True)
-        }
-        gene_of |= {entry.given: by_symbol[entry.resolved] for entry in repeats}
-    return gene_of

@@ -94,6 +94,18 @@ def test_lists_are_joined_and_choose_among_a_vcfs_genes(ranker, trio):
     assert (result.basis.genes_outside_lists, result.basis.listed_without_variants) == (4, ("FBN1",))
 
 
+def test_a_panels_cell_of_several_genes_gives_each_its_rating(ranker, tmp_path):
+    panel = tmp_path / "panel.csv"
+    panel.write_text("Gene,Rating\nKmt2d Nipbl,red\nnosuchgene,green\nTTN,amber\nFBN1,green\n")
+    rows = by_gene(ranker.score(CHILD, panel))
+    assert {gene: row.labels for gene, row in rows.items() if gene} == {
+        "KMT2D": ("red on the panel",),
+        "NIPBL": ("red on the panel",),
+        "TTN": ("amber on the panel",),
+        "FBN1": (),
+    }
+
+
 def test_what_was_not_assessed_is_in_every_format(ranker, trio):
     result = ranker.score(CHILD, **trio, top=1)
     rows = list(csv.DictReader((tsv_header(result) + tsv_rows(result)).splitlines(), delimiter="\t"))

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array, diags_array
 from ranker.cohorts.cohort import Cohort
 from ranker.features.inputs.case import Patient
 from ranker.features.knowledge.comparison import Comparison
+from ranker.features.knowledge.vectors import unit
 from ranker.features.sources.similarity import Measure
 from ranker.features.sources.source import HPOA
 from ranker.features.subscores.phenoss import phenoss
-from ranker.features.subscores.word2vec import unit
 from ranker.features.support.arrays import Array
 from ranker.features.support.errors import InputError
 from ranker.features.support.grouping import numbered

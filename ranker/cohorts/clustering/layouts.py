@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ranker.cohorts.clustering.distances import blocks
-from ranker.features.subscores.word2vec import unit
+from ranker.features.knowledge.vectors import unit
 from ranker.features.support.arrays import Array
 
 MOST_NEIGHBOURS = 100

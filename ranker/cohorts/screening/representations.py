@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ranker.features.knowledge.knowledge import Knowledge
+from ranker.features.knowledge.vectors import unit
 from ranker.features.sources.similarity import term_similarity
-from ranker.features.subscores.word2vec import unit
 from ranker.features.support.arrays import Array, Rows
 from ranker.features.support.errors import InputError
 from ranker.features.vocabulary.ledger import quoted
