@@ -124,7 +124,7 @@ def _agreeing(sentence: Sentence, matches: list[Match], verdicts: list[Verdict])
     for number, match in enumerate(matches):
         if match.bond is Bond.AMBIGUOUS and verdicts[number].status in (Status.PRESENT, Status.EXCLUDED):
             verdicts[number] = Verdict(Status.UNCERTAIN, sentence.span(match.places[0]))
-        elif number:
+        elif number and "hp" in sentence.senses:
             earlier, first = matches[number - 1], match.places[0]
             is_id = sentence.form(first) == "hp" or sentence.form(earlier.places[0]) == "hp"
             is_beside = earlier.places[-1] == first - 2 and sentence.form(first - 1) in "(["

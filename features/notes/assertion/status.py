@@ -9,8 +9,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ranker.features.notes.assertion.earlier_cues import cued_before
 from ranker.features.notes.assertion.forms import answer_after, box_before
 from ranker.features.notes.assertion.kin import relative_named_after
+from ranker.features.notes.assertion.later_cues import cued_after
 from ranker.features.notes.assertion.people import People, Turn
 from ranker.features.notes.assertion.scope import Scope
 from ranker.features.notes.assertion.verdict import ASSERTED, Verdict
@@ -134,7 +136,7 @@ def _patients(scope: Scope, section: Section | None, places: tuple[int, ...]) ->
         verdict = box_before(sentence, first, scope.taken)
     verdict = verdict or _part_of_a_name(scope, first, last)
     if not verdict and scope.cues:
-        verdict = scope.cued_before(first, last) or scope.cued_after(first, last)
+        verdict = cued_before(scope, first, last) or cued_after(scope, first, last)
     for place in places:
         if words[place].denies and not _is_yardstick(sentence, first, place):
             return _worded_as_normal(scope, place, last, verdict)

@@ -92,7 +92,7 @@ class Values:
             for place in range(first, min(first + LONGEST_NAME, len(words))):
                 if words[place].role in roles.JOINTS and words[place].form != "/":
                     break
-                concepts += tuple(words[place].concepts)
+                concepts += words[place].concepts
                 if words[place].concepts and concepts in self._measures:
                     measure, done = self._measures[concepts], place + 1
             if measure is not None:

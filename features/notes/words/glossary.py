@@ -24,8 +24,8 @@ ABBREVIATED, NUMBERED, OF_FAMILY = "<abbreviated>", "<numbered>", "<of-family>"
 class Word:
     form: str  # that of a set phrase has spaces
     role: str
-    concepts: list[str]  # a compound has several, and the last is its head
-    senses: list[str]  # those, and the concepts that it can loosely stand for
+    concepts: tuple[str, ...]  # a compound has several, and the last is its head
+    senses: tuple[str, ...]  # those, and the concepts that it can loosely stand for
     cue: str = ""
     denies: bool = False  # it names a finding by its opposite, as "symmetric" does
     followers: Container[str] = ()  # the forms that may join it, in a set phrase or after a prefix
@@ -83,17 +83,16 @@ class Glossary:
 
     def word(self, form: str) -> Word:
         cue = self.cues.get(form, "")
-        concepts = self.opposites.get(form) or self.meanings.get(form)
-        if concepts is None:
+        meant = self.opposites.get(form) or self.meanings.get(form)
+        if meant is None:
             is_empty = " " in form and (form in self.roles or cue == cues.PSEUDO)
-            concepts = [] if is_empty else self._concepts(form)
-        senses = self.senses(concepts)
-        if cue in (cues.RELATIVE, cues.FAMILY):
-            senses = [*senses, OF_FAMILY]
-        return Word(form, self._role(form, concepts, cue), concepts, senses, cue, form in self.opposites)
+            meant = [] if is_empty else self._concepts(form)
+        concepts = tuple(meant)
+        senses = self.senses(concepts) + ((OF_FAMILY,) if cue in (cues.RELATIVE, cues.FAMILY) else ())
+        return Word(form, self._role(form, meant, cue), concepts, senses, cue, form in self.opposites)
 
-    def senses(self, concepts: list[str]) -> list[str]:
-        return concepts + self.near[concepts[-1]] if concepts and concepts[-1] in self.near else concepts
+    def senses(self, concepts: tuple[str, ...]) -> tuple[str, ...]:
+        return (*concepts, *self.near[concepts[-1]]) if concepts and concepts[-1] in self.near else concepts
 
     def _concepts(self, phrase: str) -> list[str]:
         concepts = []

@@ -49,7 +49,8 @@ class Vocabulary(dict[str, Word]):
         if spelt_out := self._expansions.get(token) or self._shorthand.get(lower):
             word = glossary.word(plain_phrase(spelt_out))
         elif known := self._known.get(lower):
-            form, role, *concepts = known.split()
+            parts = tuple(known.split())
+            form, role, concepts = parts[0], parts[1], parts[2:]
             word = Word(form, role, concepts, glossary.senses(concepts))
         else:
             has_digit = DIGIT.search(token)
@@ -58,9 +59,9 @@ class Vocabulary(dict[str, Word]):
                 form = self._respell(form)
             word = glossary.word(form)
             if has_digit:
-                word.senses = [*word.senses, NUMBERED]
+                word.senses += (NUMBERED,)
         if token in self._abbreviations:
-            word.senses = [*word.senses, ABBREVIATED]
+            word.senses += (ABBREVIATED,)
         word.followers = self._followers.get(word.form, ())
         if len(self) > REMEMBERED:
             self.clear()
