@@ -8,11 +8,14 @@ from ranker.features.notes.words.roles import PREPOSITION, THING
 
 def choose(candidates: list[Match], words: list[Word], nested: bool) -> list[Match]:
     """Keep the fullest reading of each stretch of words, and with `nested` the names inside it too."""
-    firm = {place for places, _, bond, _, _ in candidates if not bond and len(places) > 1 for place in places}
-    whole = {places[0] for places, _, bond, _, _ in candidates if not bond and len(places) == 1}
+    firm: set[int] = set()  # the places of names of several words that stand tightly together
+    whole: set[int] = set()  # and of names of one word
+    for match in candidates:
+        if not match.bond:
+            (firm if len(match.places) > 1 else whole).update(match.places)
     kept: list[Match] = []
     covered: list[set[int]] = []
-    for *_, match in sorted([(-len(match.places), match.cost, match) for match in candidates]):
+    for _, _, match in sorted([(-len(match.places), match.cost, match) for match in candidates]):
         places = set(match.places)
         if match.bond is not Bond.AMBIGUOUS and any(map(places.issubset, covered)):
             if not (nested and match.is_plain and places not in covered):
@@ -20,7 +23,10 @@ def choose(candidates: list[Match], words: list[Word], nested: bool) -> list[Mat
         elif match.bond and (places <= firm or _only_borrows_a_site(match, words, whole)):
             continue
         # One finding may be worded in two ways that overlap.
-        if all(other.term != match.term or places.isdisjoint(other.places) for other in kept):
+        for other in kept:
+            if other.term == match.term and not places.isdisjoint(other.places):
+                break
+        else:
             kept.append(match)
         covered.append(places)
     return sorted(kept)

@@ -36,14 +36,14 @@ class Matcher:
 
     def _matches(self, sentence: Sentence, names: list[tuple[int, Concepts]]) -> list[Match]:
         index, words = self._index, sentence.words
-        roles = "".join([word.role for word in words])
-        matches: list[Match] = []
+        roles, matches = "", []
         for name, concepts in names:
             if len(concepts) == 1:
                 for place in places_of(sentence.senses.get(concepts[0], 0)):
                     if words[place].concepts[-1] == concepts[0] and not _describes_a_thing(sentence, place):
                         matches += _one_word(index.meaning(name), place, words[place])
                 continue
+            roles = roles or "".join([word.role for word in words])
             for placing in placings(concepts, sentence):
                 used, heads, first, last, _, _ = placing
                 fit = used == heads != 0 and fit_of(
