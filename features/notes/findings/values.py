@@ -28,20 +28,21 @@ NEXT_VALUE = re.compile(r" ?/ ?|,? and |, ")
 AT_BIRTH = re.compile(r"\b(?:birth|born|deliver|bw\b)")
 LATER = re.compile(r"year|month|current|now|today|discharge")
 GIVES_RANGE = re.compile(
-    r"\b(?:ref|normal|nr|range|uln|n)\b[^\d]{0,14}\d|[(\[] ?(?:[<>≤≥] ?[\d.]+|[\d.]+ ?- ?[\d.]+)[)\]]"
+    r"\W(?:(?:ref|normal|nr|range|uln|n)\b[^\d]{0,14}\d"
+    r"|(?<=[(\[]) ?(?:[<>≤≥] ?[\d.]+|[\d.]+ ?- ?[\d.]+)[)\]])"
 )
 
 Measure = dict[str, Any]
 
 
-class Named(NamedTuple):
+class NamedMeasure(NamedTuple):
     measure: Measure
     first: int  # the place of its first word
     start: int  # offsets in the sentence
     end: int
 
 
-def measures() -> list[Measure]:
+def _measures() -> list[Measure]:
     return [*rules("laboratory")["measure"], *rules("measurements")["measure"]]
 
 
@@ -50,7 +51,7 @@ class Values:
         self._terms = terms
         self._measures = {
             tuple([concept for word in vocabulary.words_of(name) for concept in word.concepts]): measure
-            for measure in measures()
+            for measure in _measures()
             for name in listed(measure["names"])
         }
         self._openers = frozenset(concepts[0] for concepts in self._measures)
@@ -74,12 +75,12 @@ class Values:
                 id = named.measure[f"{side}_at_birth"]
             if id and (term := self._terms[id]) is not None:
                 matches.append(Match(places, term))
-        if GIVES_RANGE.search(written):
+        if GIVES_RANGE.search(f" {written}"):
             self._grade(sentence, written, done)
             sentence.senses = senses_of(sentence.words)
         return matches
 
-    def _named(self, sentence: Sentence) -> Iterator[Named]:
+    def _named(self, sentence: Sentence) -> Iterator[NamedMeasure]:
         words, offset, done = sentence.words, sentence.starts[0], 0
         openers = 0
         for sense in self._openers.intersection(sentence.senses):
@@ -98,7 +99,7 @@ class Values:
             if measure is not None:
                 is_other = sentence.form(first - 1) in phrases("laboratory", "not_after")
                 start, end = sentence.starts[first] - offset, sentence.ends[done - 1] - offset
-                yield Named({} if is_other else measure, first, start, end)
+                yield NamedMeasure({} if is_other else measure, first, start, end)
 
     def _grade(self, sentence: Sentence, written: str, done: set[int]) -> None:
         words, offset = sentence.words, sentence.starts[0]
@@ -115,9 +116,11 @@ class Values:
                     done.update(rest)
 
 
-def _sides(names: list[Named], written: str, patient: Described) -> Iterator[tuple[Named, str, int]]:
+def _sides(
+    names: list[NamedMeasure], written: str, patient: Described
+) -> Iterator[tuple[NamedMeasure, str, int]]:
     """Yield each measure that has a value, on which side of normal that lies, and where it ends."""
-    group: list[Named] = []  # "height and weight", "AST/ALT"
+    group: list[NamedMeasure] = []  # "height and weight", "AST/ALT"
     for named, limit in zip(names, [*(named.start for named in names[1:]), len(written)], strict=False):
         group.append(named)
         if limit < len(written) and LISTED.fullmatch(written, named.end, limit):
@@ -154,7 +157,7 @@ def _is_of_another(written: str, start: int, score: re.Match[str], value: Value 
     return ";" in written[start : score.start()] and value is None
 
 
-def _is_at_birth(written: str, named: Named, end: int) -> bool:
+def _is_at_birth(written: str, named: NamedMeasure, end: int) -> bool:
     birth = AT_BIRTH.search(written, 0, end + 10)
     return bool(birth and not LATER.search(written, min(birth.start(), max(0, named.start - 30)), end))
 

@@ -7,7 +7,8 @@ OPENING = 2_000  # characters in which a letter introduces its patient
 CHILDBEARING = 15  # years; from this age a pregnancy may be the patient's own
 YEARS_IN = {"y": 1, "m": 1 / 12, "w": 1 / 52, "d": 1 / 365}
 AGE = re.compile(
-    r"""(?P<mother>(?:born\ to|mother(?:\ is|\ was)?|mum|mom|father|dad|maternal|paternal)[\ ,:(]+(?:an?\ )?)?
+    r"""(?=[\dabdfmnp])  # the first characters of all that follows, which saves time
+        (?P<mother>(?:born\ to|mother(?:\ is|\ was)?|mum|mom|father|dad|maternal|paternal)[\ ,:(]+(?:an?\ )?)?
         (?: \b(?P<count>\d{1,2}(?:\.\d)?)[\ -]?(?P<unit>y|m|w|d)[a-z]{0,5}
               (?:[\ -]?old|[/.]?o\b|,?\ (?:boy|girl|male|female|man|woman|infant|baby|[MF]\b))
           | (?<!at\ )(?<!since\ )(?<!from\ )\baged?:?\ (?P<aged>\d{1,2})\ ?(?P<aged_unit>[ymwd](?=[eoar]|\b))?
@@ -40,12 +41,13 @@ NO_NAMES = (
     "Mrs",
     "Dr",
 )
+# These two open with the character before a word, which is searched far faster than a word boundary.
 INDIVIDUAL = re.compile(
-    r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Yy]our?|y/?o|[Pp]t|[Pp]lease|[Rr]eferral|Dear"
-    r"|I (?:am|have|saw|will|would))\b|-old\b"
+    r"\W(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Yy]our?|y/?o|[Pp]t|[Pp]lease|[Rr]eferral|Dear"
+    r"|I (?:am|have|saw|will|would)|(?<=-)old)\b"
 )
 OF_A_PAPER = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur|study|studies|patients|individuals|cases|families|mutations|variants"
+    r"\W([Ww]e|[Oo]ur|study|studies|patients|individuals|cases|families|mutations|variants"
     r"|characteri[sz]ed|reported)\b"
 )
 FETUS = re.compile(r"\b(?:fo?etus|fo?etal|anomaly scan|anatomy scan|NT|amniocentesis|CVS)\b", re.IGNORECASE)
@@ -82,7 +84,8 @@ class Described:
     @cached_property
     def is_absent(self) -> bool:
         """A paper's abstract has no patient. All that it speaks of belongs to its disease."""
-        return len(set(OF_A_PAPER.findall(self._opening))) > 1 and not INDIVIDUAL.search(self._opening)
+        opening = f" {self._opening}"
+        return len(set(OF_A_PAPER.findall(opening))) > 1 and not INDIVIDUAL.search(opening)
 
     @cached_property
     def gravida(self) -> tuple[int, int] | None:
