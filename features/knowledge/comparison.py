@@ -1,12 +1,13 @@
 """One patient beside the knowledge, with the work that subscores share done once."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ranker.features.inputs.case import Patient
+from ranker.features.knowledge.ancestry import Ancestry
 from ranker.features.knowledge.knowledge import Knowledge
 from ranker.features.knowledge.vectors import unit
 from ranker.features.posterior import Inference
@@ -44,6 +45,10 @@ class Comparison:
             rows.update(zip(missing, make(np.array(missing)), strict=True))
         return np.array([rows[term] for term in terms.tolist()])
 
+    def ancestry(self, terms: Array) -> Ancestry:
+        make = partial(Ancestry.of, terms, self.knowledge.ontology, self.knowledge.information)
+        return self.kept(("ancestry", *terms.tolist()), make)
+
     @cached_property
     def closure(self) -> Array:
         """The observed terms and their ancestors, the least telling first."""
@@ -53,8 +58,13 @@ class Comparison:
     @cached_property
     def best_matches(self) -> Array:
         """Every term's best Resnik similarity with an observed one."""
-        best = self.knowledge.shared_with_terms.largest(self.patient.observed)
-        return self.knowledge.information.rising.take(best)
+        ancestry, best = (
+            self.ancestry(self.patient.observed),
+            np.zeros(len(self.knowledge.ontology), np.float32),
+        )
+        below = self.knowledge.ontology.descendants.take_as_indices(ancestry.ancestors[1:])
+        np.maximum.at(best, below.items, ancestry.content[1:].repeat(below.lengths()))
+        return best
 
     @cached_property
     def is_observed(self) -> Array:

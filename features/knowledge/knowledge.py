@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ranker.features.knowledge.nearest import NearestFindings
 from ranker.features.knowledge.neighbours import Neighbours
 from ranker.features.knowledge.ppar import Ppar
 from ranker.features.knowledge.reach import Reach
@@ -15,7 +14,7 @@ from ranker.features.posterior.term_ratios import TermRatios
 from ranker.features.sources.diagnoses import RECORDS, Diagnoses
 from ranker.features.sources.similarity import Information
 from ranker.features.sources.source import HPOA, Source
-from ranker.features.support.arrays import Array, Rows
+from ranker.features.support.arrays import Array
 from ranker.features.vocabulary.genes import Genes
 from ranker.features.vocabulary.ontology import Ontology
 
@@ -73,26 +72,15 @@ class Knowledge:
         return {}
 
     @cached_property
-    def shared_with_terms(self) -> Reach:
-        """The `order` of the most telling ancestor that a term shares with every term."""
-        return self._shared(self.ontology.descendants, len(self.ontology))
+    def gene_reach(self) -> dict[str, Reach]:
+        """By source: the slots under each term."""
+        return {name: Reach(own.genes_under, len(own.gene_terms)) for name, own in self.sources.items()}
 
     @cached_property
-    def shared_with_genes(self) -> dict[str, Reach]:
-        """By source: the same, with each slot's findings."""
-        return {
-            name: self._shared(own.genes_under, len(own.gene_terms)) for name, own in self.sources.items()
-        }
-
-    def _shared(self, under: Rows, columns: int) -> Reach:
-        order = self.information.order.astype(np.min_scalar_type(len(self.ontology)))
-        return Reach(self.ontology, under, order, columns)
-
-    @cached_property
-    def nearest_findings(self) -> dict[str, NearestFindings]:
-        """For HPO's annotations and for health records."""
+    def profile_reach(self) -> dict[str, Reach]:
+        """The profiles under each term, for HPO's annotations and for health records."""
         sources = {HPOA: self.sources[HPOA], RECORDS: self.diagnoses.records}
-        return {name: NearestFindings(self.ontology, self.information, own) for name, own in sources.items()}
+        return {name: Reach(own.profiles_under, len(own.terms)) for name, own in sources.items()}
 
     @cached_property
     def genome(self) -> Array:

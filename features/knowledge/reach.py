@@ -1,76 +1,60 @@
-"""What a term shares with each column of a table, remembered, since patients share most ancestors."""
+"""Which genes or profiles have a finding at or below each term, as a row of bits a term.
 
-import weakref
-from functools import lru_cache, partial
+A row is made when it is first wanted. It is so small that a process can keep them all.
+"""
+
+from functools import partial
 
 import numpy as np
 
-from ranker.features.support.arrays import Array, Rows
-from ranker.features.vocabulary.ontology import Ontology
+from ranker.features.knowledge.ancestry import Ancestry
+from ranker.features.support.arrays import Array, Memo, Rows
 
-REMEMBERED_BYTES = 16 * 2**20  # for each table
-BROAD = 1 / 32  # of the columns; a term that reaches fewer is quicker to write in than to keep a row for
+WORD = 64  # bits
+MASKS = 1 << np.arange(8, dtype=np.uint8)  # of each bit in a byte
+AT_ONCE = 2**18  # numbers that are compared in one step, so that they stay in the processor's cache
 
 
 class Reach:
-    """Gives each column the largest value that any of a term's ancestors gives it, or 0.
+    def __init__(self, under: Rows, width: int) -> None:
+        """`under` lists, in order, the columns that each term reaches."""
+        self.under = under
+        self._rows = Memo(len(under), partial(_packed, under, (width // WORD + 1) * WORD))
 
-    `under` lists the columns that each term reaches, and `values` is what each term gives them. No term gives
-    less than its ancestors. If `numbered`, each column's place in the term's list is added to the value.
-    """
+    def most_telling(self, ancestry: Ancestry, columns: Array) -> Array:
+        """Return the number of each term's (rows) most telling ancestor that reaches each column, or 0."""
+        return _most_telling(self._bits(ancestry), ancestry, columns)
 
-    def __init__(
-        self, ontology: Ontology, under: Rows, values: Array, width: int, *, numbered: bool = False
-    ) -> None:
-        self.ontology, self.under, self.values, self.numbered = ontology, under, values, numbered
-        self.blank = np.zeros(width, values.dtype)
-        self.is_narrow = under.lengths() < BROAD * width
-        # Without a cycle through the caches, their memory is freed as soon as a model is dropped.
-        me = weakref.proxy(self)
-        self.row = lru_cache(REMEMBERED_BYTES // max(2**10, self.blank.nbytes))(partial(Reach._row, me))
-        self._nearest_broad = lru_cache(len(ontology))(partial(Reach._broad_above, me))
+    def with_weights(self, ancestry: Ancestry, columns: Array) -> tuple[Array, Array]:
+        """Do as `most_telling`, and also return each one's weight in `under`. For 0 it means nothing."""
+        bits = self._bits(ancestry)
+        numbers, words = _most_telling(bits, ancestry, columns).astype(np.intp), bits.view("<u8")
+        # A column's place in the ancestor's list is the count of the bits before it.
+        cells = numbers * words.shape[1] + columns // WORD
+        counts = np.bitwise_count(words).astype(np.int32)
+        counts[:, 0] += self.under.starts.take(ancestry.ancestors)
+        from_it_on = np.bitwise_count(words.take(cells) >> (columns % WORD).astype(np.uint64))
+        places = counts.cumsum(axis=1, out=counts).take(cells) - from_it_on
+        return numbers, self.under.weights.take(places, mode="clip")
 
-    def _row(self, term: int) -> Array:
-        """A term's row is its parents' with its own columns written in."""
-        own, *others = [*map(self.row, self.ontology.parents[term].tolist())] or [self.blank]
-        for other in others:
-            own = np.maximum(own, other)
-        if len(columns := self.under[term]):
-            own = own if others else own.copy()
-            value = self.values[term]
-            own[columns.astype(np.intp)] = np.arange(value, value + len(columns)) if self.numbered else value
-        return own
+    def _bits(self, ancestry: Ancestry) -> Array:
+        rows = self._rows.take(ancestry.ancestors)
+        return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
 
-    def _broad_above(self, term: int) -> frozenset[int]:
-        if not self.is_narrow[term]:
-            return frozenset([term])
-        return frozenset().union(*map(self._nearest_broad, self.ontology.parents[term].tolist()))
 
-    def largest(self, terms: Array) -> Array:
-        """Return the largest of the terms' rows in each column."""
-        found = self.blank.copy()
-        for broad in frozenset().union(*map(self._nearest_broad, terms.tolist())):
-            np.maximum(found, self.row(broad), out=found)
-        above = self.ontology.ancestors.take_as_indices(terms).items
-        narrow = above[self.is_narrow[above]]
-        reached = self.under.take_as_indices(narrow)
-        np.maximum.at(found, reached.items, self.values[narrow].repeat(reached.lengths()))
-        return found
+def _most_telling(bits: Array, ancestry: Ancestry, columns: Array) -> Array:
+    is_reached = bits.take(columns >> 3, axis=1, mode="wrap") & MASKS.take(columns & 7) != 0
+    reached = is_reached * np.arange(len(bits), dtype=np.min_scalar_type(len(bits)))[:, None]
+    found = np.empty((len(ancestry.terms), len(columns)), reached.dtype)
+    block = max(1, AT_ONCE // max(1, len(ancestry.numbers) * len(columns)))
+    for first in range(0, len(found), block):
+        terms = slice(first, first + block)
+        np.maximum.reduce(reached.take(ancestry.numbers[:, terms], axis=0), out=found[terms])
+    return found
 
-    def at(self, terms: Array, above: Rows, columns: Array) -> Array:
-        """Return the terms' rows in some distinct columns. `above` has the ancestors of each term."""
-        columns, places = columns.astype(np.intp), np.full(len(self.blank), -1, np.int32)
-        places[columns] = np.arange(len(columns))
-        found = np.zeros((len(terms), len(columns)), self.blank.dtype)
-        for own, term in zip(found, terms.tolist(), strict=True):
-            for broad in self._nearest_broad(term):
-                np.maximum(own, self.row(broad).take(columns), out=own)
-        is_narrow = self.is_narrow[above.items]
-        narrow, lines = above.items[is_narrow], above.owners()[is_narrow]
-        reached = self.under.take_as_indices(narrow)
-        (hits,) = (places.take(reached.items) >= 0).nonzero()
-        which = reached.starts.searchsorted(hits, "right") - 1
-        cells = lines[which].astype(np.intp) * len(columns) + places[reached.items[hits]]
-        values = self.values[narrow[which]] + (hits - reached.starts[which]) * self.numbered
-        np.maximum.at(found.ravel(), cells, values.astype(found.dtype))
-        return found
+
+def _packed(under: Rows, width: int, terms: Array) -> list[bytes]:
+    reached = under.take_as_indices(terms)
+    flags = np.zeros((len(terms), width), bool)
+    flags[reached.owners(), reached.items] = True
+    return list(map(bytes, np.packbits(flags, axis=1, bitorder="little")))

@@ -23,6 +23,13 @@ class Information:
         """The IC of the terms in their `order`."""
         return np.sort(self.content)
 
+    @cached_property
+    def in_order(self) -> Array:
+        """The terms themselves in that order."""
+        terms = np.empty_like(self.order)
+        terms[self.order] = np.arange(len(terms))
+        return terms
+
     @classmethod
     def from_counts(cls, ontology: Ontology, diseases_under: Array) -> Self:
         """Adding one gives a term that no disease has the largest IC, not none."""

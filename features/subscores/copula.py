@@ -35,19 +35,17 @@ def log_joint(chances: Array, excluded: int = 0) -> Array:
     present, met = findings - excluded, np.clip(chances.astype(float, order="C"), SMALLEST, 1 - SMALLEST)
     # An absence is a finding of chance 1 - u that answers to -z.
     met[:, present:] = 1 - met[:, present:]
-    log_odds = np.log(met / (1 - met))
-    rarest = log_odds.min(axis=0)
-    # Rounding the count up lets patients share tables.
-    table, log_weights = (_small_table if findings <= MANY_FINDINGS else _large_table)(
-        8 * math.ceil(findings / 8), _mode(rarest[:present]), -_mode(rarest[present:])
-    )
-
     # Each chance lies between two of the table's levels.
-    place = log_odds / LEVEL_STEP + _MIDDLE
+    place = np.log(met / (1 - met)) / LEVEL_STEP + _MIDDLE
     level = place.astype(np.intp)
-    shares = np.empty((diseases, 1, 2 * findings), np.float32)
+    rarest = np.ascontiguousarray(level.T).min(axis=1)
+    # Rounding the count up lets patients share tables.
+    most = 8 * math.ceil(findings / 8)
+    table, log_weights = (_small_table if findings <= MANY_FINDINGS else _large_table)(
+        most, _mode(rarest[:present], most), -_mode(rarest[present:], most)
+    )
+    shares = np.ones((diseases, 1, 2 * findings), np.float32)
     shares[:, 0, 1::2] = place - level
-    shares[:, 0, ::2] = 1 - shares[:, 0, 1::2]
     level[:, present:] += len(_LEVELS)
     integrand = np.empty((len(log_weights), diseases), np.float32)
     block = max(1, AT_ONCE // (findings * table.shape[1]))
@@ -65,14 +63,16 @@ def log_joint(chances: Array, excluded: int = 0) -> Array:
 def _table(findings: int, lowest_mode: float, highest_mode: float) -> tuple[Array, Array]:
     """Return the departure from independence at each node, and the log of each node's weight.
 
-    A row holds one level and then the next. Absences have the second half of the rows. The departure is
-    small, and interpolates well.
+    A row holds one level, then the rise to the next. Absences have the second half of the rows. The
+    departure is small, and interpolates well.
     """
     step = 1.15 / (1 + findings * (_SHARED / _OWN) ** 2) ** 0.5  # the narrowest possible bell is 1 / root
     nodes = np.arange(lowest_mode - TAIL, highest_mode + TAIL + step, step)
     table = np.vstack([_departures(_LEVELS, z) for z in (nodes, -nodes)], dtype=np.float32)
     log_weights = np.log(step / (2 * np.pi) ** 0.5) - nodes**2 / 2
-    return np.ascontiguousarray(np.hstack([table[:-1], table[1:]])), log_weights.astype(np.float32)
+    return np.ascontiguousarray(np.hstack([table[:-1], np.diff(table, axis=0)])), log_weights.astype(
+        np.float32
+    )
 
 
 _small_table, _large_table = lru_cache(maxsize=16)(_table), lru_cache(maxsize=2)(_table)
@@ -94,9 +94,15 @@ def _normal_table() -> tuple[Array, Array, Array]:
     return grid, log_cdf, log_cdf - log_cdf[::-1]
 
 
-def _mode(log_odds: Array) -> float:
-    """Return the z, to the nearest 2, at which findings of these log-odds are likeliest to be met."""
-    if not len(log_odds):
+def _mode(levels: Array, most: int) -> float:
+    """Return the z, to the nearest 2, at which at `most` so many findings are likeliest to be met."""
+    if not len(levels):
         return 0
-    z = np.arange(-min(120.0, 2 * len(log_odds)), 1, 2)  # no finding moves it by as much as 2
-    return float(z[(_departures(log_odds, z).sum(axis=0) - z**2 / 2).argmax()])
+    z, departures = _coarse_table(min(120, 2 * most))  # no finding moves it by as much as 2
+    return float(z[(departures.take(levels, axis=0).sum(axis=0) - z**2 / 2).argmax()])
+
+
+@cache
+def _coarse_table(furthest: int) -> tuple[Array, Array]:
+    z = np.arange(-furthest, 1, 2)
+    return z, np.ascontiguousarray(_departures(_LEVELS, z))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ranker.features.knowledge.ancestry import Ancestry
 from ranker.features.knowledge.comparison import Comparison
 from ranker.features.knowledge.knowledge import Knowledge
 from ranker.features.sources.diagnoses import RECORDS
@@ -61,21 +62,29 @@ def log_odds(frequencies: Array, background: Array, excluded: int, prior: float)
 
 
 def nearest_frequencies(
-    knowledge: Knowledge, name: str, terms: Array, profiles: Array
+    knowledge: Knowledge, name: str, ancestry: Ancestry, profiles: Array
 ) -> tuple[Array, Array]:
     """Return how often each of some distinct profiles (columns) has each term, and whether it states that.
 
     A term that a profile lacks takes the frequency of the profile's Resnik-nearest term, with a `discount`,
-    or 0 where it has nothing like it.
+    or 0 where it has nothing like it, or is stated not to have the term or an ancestor.
     """
-    above = knowledge.ontology.ancestors.take_as_indices(terms)
-    frequencies, lost, is_stated = knowledge.nearest_findings[name].of(terms, above, profiles)
+    terms = ancestry.terms
+    nearest, frequencies = knowledge.profile_reach[name].with_weights(ancestry, profiles)
+    discounts = discount(knowledge.information.content.take(terms)[:, None] - ancestry.content)
+    discounts[:, 0] = 0
+    frequencies *= discounts.take(nearest + np.arange(0, discounts.size, discounts.shape[1])[:, None])
+    is_stated = nearest == ancestry.numbers.max(axis=0, initial=1)[:, None]
 
     source = knowledge.diagnoses.records if name == RECORDS else knowledge.sources[name]
-    deniers = source.deniers.take_as_indices(above.items)
-    is_allowed = np.ones((len(terms), len(source.terms)), bool)
-    is_allowed[above.owners().repeat(deniers.lengths()), deniers.items] = False
-    return frequencies * discount(lost) * (is_stated | is_allowed.take(profiles, axis=1)), is_stated
+    deniers = source.deniers.take_as_indices(ancestry.above.items)
+    column_of = np.full(len(source.terms), -1, np.int32)
+    column_of[profiles] = np.arange(len(profiles))
+    columns = column_of.take(deniers.items)
+    if len(hits := np.flatnonzero(columns >= 0)):
+        denied = ancestry.above.owners().repeat(deniers.lengths())[hits], columns[hits]
+        frequencies[denied] *= is_stated[denied]
+    return frequencies, is_stated
 
 
 def discount(lost: Array) -> Array:
@@ -97,7 +106,7 @@ def _odds(comparison: Comparison, mode: str, background: str, wanted: Array) -> 
     frequencies = comparison.by_term(
         ("frequencies", mode, columns.tobytes()),
         terms,
-        lambda new: _frequencies(knowledge, MODES[mode], new, columns),
+        lambda new: _frequencies(knowledge, MODES[mode], comparison.ancestry(new), columns),
     )
     backgrounds = _backgrounds(knowledge, MODES[mode], background, terms)
     found = log_odds(
@@ -108,16 +117,18 @@ def _odds(comparison: Comparison, mode: str, background: str, wanted: Array) -> 
     return odds, found[-1]
 
 
-def _frequencies(knowledge: Knowledge, sources: tuple[str, ...], terms: Array, diagnoses: Array) -> Array:
+def _frequencies(
+    knowledge: Knowledge, sources: tuple[str, ...], ancestry: Ancestry, diagnoses: Array
+) -> Array:
     """A stated frequency beats one that is guessed from a nearby term; then the earlier source wins."""
     own = knowledge.diagnoses.profiles[sources[0]].take_as_indices(diagnoses)
-    of_profiles, is_stated = nearest_frequencies(knowledge, sources[0], terms, own.items)
+    of_profiles, is_stated = nearest_frequencies(knowledge, sources[0], ancestry, own.items)
     found = own.largest(of_profiles)
     if not sources[1:]:
         return found
     others = knowledge.diagnoses.profiles[sources[1]].take_as_indices(diagnoses)
     second, is_stated_there = map(
-        others.largest, nearest_frequencies(knowledge, sources[1], terms, others.items)
+        others.largest, nearest_frequencies(knowledge, sources[1], ancestry, others.items)
     )
     return np.where(own.largest(is_stated) | (~is_stated_there & (found > 0)), found, second)
 

@@ -10,17 +10,18 @@ from ranker.features.support.arrays import Array, Rows
 
 
 def resnik(comparison: Comparison, genes: Array, source: str) -> Array:
-    knowledge, observed = comparison.knowledge, comparison.patient.observed.tolist()
-    slots, content = knowledge.slots[genes].astype(np.intp), knowledge.information.rising
-    row = knowledge.shared_with_genes[source].row
+    knowledge, ancestry = comparison.knowledge, comparison.ancestry(comparison.patient.observed)
+    slots, reach = knowledge.slots.take(genes), knowledge.gene_reach[source]
     # For many genes, scoring every slot is the quicker.
-    if len(slots) > len(knowledge.sources[source].gene_terms):
-        patient_side = content.take(np.array([row(term) for term in observed])).sum(axis=0)[slots]
+    if len(slots) > (count := len(knowledge.sources[source].gene_terms)):
+        patient_side = ancestry.content.take(reach.most_telling(ancestry, np.arange(count))).sum(axis=0)[
+            slots
+        ]
     else:
-        patient_side = content.take(np.array([row(term).take(slots) for term in observed])).sum(axis=0)
+        patient_side = ancestry.content.take(reach.most_telling(ancestry, slots)).sum(axis=0)
 
     def gene_side(rows: Rows) -> Array:
         return rows.reduce(np.add, comparison.best_matches.take(rows.items))
 
     sizes = knowledge.profile_sizes[source].take(genes)
-    return (patient_side + comparison.by_gene(source, genes, gene_side)) / (len(observed) + sizes)
+    return (patient_side + comparison.by_gene(source, genes, gene_side)) / (len(ancestry.terms) + sizes)

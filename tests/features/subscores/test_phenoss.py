@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from ranker.features.knowledge.ancestry import Ancestry
 from ranker.features.knowledge.comparison import Comparison
 from ranker.features.knowledge.knowledge import Embeddings
 from ranker.features.sources.source import HPOA
@@ -42,7 +43,8 @@ def test_a_missing_term_takes_the_discounted_frequency_of_the_resnik_nearest(kno
         return max(matches, default=(0, 0))[1]
 
     expected = [[slowly(term, disease) for disease in range(len(source.terms))] for term in terms]
-    assert nearest_frequencies(knowledge, "hpoa", terms, np.arange(len(source.terms)))[0] == pytest.approx(
+    ancestry, profiles = Ancestry.of(terms, hpo, information), np.arange(len(source.terms))
+    assert nearest_frequencies(knowledge, "hpoa", ancestry, profiles)[0] == pytest.approx(
         np.array(expected), rel=1e-5
     )
 
