@@ -114,8 +114,8 @@ def month_of_paper(paper: str) -> str:
 def gene_names(value: Any, field: str) -> tuple[str, ...]:
     """Read a list of names, or one text that joins them."""
     listed = items(value, field, limits.GENES)
-    if all(type(item) is str for item in listed) and not re.search(r"[^!-+\--:A-z]", "".join(listed)):
-        return tuple(name for name in listed if name.lower() not in MISSING)
+    if set(map(type, listed)) <= {str} and not re.search(r"[^!-+\--:A-z]", "".join(listed)):
+        return tuple([name for name in listed if name.lower() not in MISSING])
     texts = (printable(item) if isinstance(item, str) else single(item, field) for item in listed)
     return tuple(name for text in texts for name in split_gene_names(text))
 

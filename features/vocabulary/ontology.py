@@ -1,5 +1,6 @@
 """The Human Phenotype Ontology as arrays. A term is its position among the current terms, in id order."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -128,9 +129,9 @@ class Ontology:
 def _position(numbers: Array, id: str) -> int | None:
     if len(id) != 10 or not (id.startswith("HP:") and id.isascii() and id[3:].isdigit()):
         return None
-    number = np.int32(id[3:])
-    position = int(numbers.searchsorted(number))
-    return position if position < len(numbers) and numbers[position] == number else None
+    number = int(id[3:])
+    position = bisect_left(numbers.data, number)  # for one number, far quicker than NumPy
+    return position if position < len(numbers) and numbers.item(position) == number else None
 
 
 def _edges_to_ancestors(parents: list[list[int]]) -> list[dict[int, int]]:
