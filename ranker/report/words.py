@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ranker.explanations import GeneEvidence
-from ranker.explanations.wording import listed, percent
+from ranker.explanations.wording import counted, inheritance_words, listed, percent
 from ranker.result import Result
 from ranker.scoring.basis import Basis
+from ranker.scoring.rows import RankedGene
 from ranker.scoring.selection import Origin
 
 MOST_NAMED = 4
@@ -82,6 +83,13 @@ def genes(result: Result) -> str:
 def family(basis: Basis) -> str:
     relatives = [f"{each.sample} ({each.relation}, {HEALTH[each.affected]})" for each in basis.relatives]
     return listed(relatives) or "None, so it is not known how the variants were inherited"
+
+
+def gene_facts(row: RankedGene, evidence: GeneEvidence) -> str:
+    solved = (
+        f"{counted(evidence.solved_cases, 'solved case')} behind this gene" if evidence.solved_cases else ""
+    )
+    return " · ".join(filter(None, [row.hgnc_id, row.disease, inheritance_words(evidence), solved]))
 
 
 def factor(points: float | None) -> str:
