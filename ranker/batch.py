@@ -23,7 +23,7 @@ CHUNK_OF_WHOLE_GENOMES = 2  # each is megabytes of text
 
 
 @dataclass(frozen=True)
-class Job:
+class Task:
     """What to do with each case. It is small, since it travels to every worker."""
 
     model: Path
@@ -50,12 +50,12 @@ class Scored(NamedTuple):
 
 
 def score_cases(
-    ranker: Ranker, job: Job, cases: Iterable[Case | BrokenCase], workers: Workers
+    ranker: Ranker, task: Task, cases: Iterable[Case | BrokenCase], workers: Workers
 ) -> Iterator[Scored | BrokenCase]:
     if workers == Workers():
-        return (_score(ranker, job, case) for case in cases)
-    size = CHUNK_OF_WHOLE_GENOMES if job.top == 0 else CHUNK
-    return chain.from_iterable(map_chunks(partial(_score_chunk, job), cases, size, workers))
+        return (_score(ranker, task, case) for case in cases)
+    size = CHUNK_OF_WHOLE_GENOMES if task.top == 0 else CHUNK
+    return chain.from_iterable(map_chunks(partial(_score_chunk, task), cases, size, workers))
 
 
 def rows_to_read(case: Case, top: int | None) -> int | None:
@@ -64,9 +64,9 @@ def rows_to_read(case: Case, top: int | None) -> int | None:
     return LEADERS_OF_VCF if top is None and is_large else top
 
 
-def _score_chunk(job: Job, cases: list[Case | BrokenCase]) -> list[Scored | BrokenCase]:
-    ranker = _worker_ranker(job.model, job.model_id, job.pipeline)
-    return [_score(ranker, job, case) for case in cases]
+def _score_chunk(task: Task, cases: list[Case | BrokenCase]) -> list[Scored | BrokenCase]:
+    ranker = _worker_ranker(task.model, task.model_id, task.pipeline)
+    return [_score(ranker, task, case) for case in cases]
 
 
 @lru_cache(maxsize=1)
@@ -78,26 +78,26 @@ def _worker_ranker(model: Path, model_id: str, pipeline: str | None) -> Ranker:
     return ranker
 
 
-def _score(ranker: Ranker, job: Job, case: Case | BrokenCase) -> Scored | BrokenCase:
+def _score(ranker: Ranker, task: Task, case: Case | BrokenCase) -> Scored | BrokenCase:
     if isinstance(case, BrokenCase):
         return case
-    top = rows_to_read(case, job.top) if job.format in ("table", "html") else job.top
+    top = rows_to_read(case, task.top) if task.format in ("table", "html") else task.top
     try:
         result = ranker.score(
             case,
-            phenotype_only=job.phenotype_only,
-            method=job.method,
+            phenotype_only=task.phenotype_only,
+            method=task.method,
             top=top,
-            diagnostic_yield=job.diagnostic_yield,
-            strict=job.strict,
-            diseases=job.diseases,
-            explain=job.explain,
-            explained=GENES_IN_TEXT if job.format == "table" else None,
-            laboratory_cases=job.laboratory_cases,
+            diagnostic_yield=task.diagnostic_yield,
+            strict=task.strict,
+            diseases=task.diseases,
+            explain=task.explain,
+            explained=GENES_IN_TEXT if task.format == "table" else None,
+            laboratory_cases=task.laboratory_cases,
         )
     except InputError as error:
         return BrokenCase(f"case {quoted(case.id)}", str(error))
-    return _written(result, ranker, job.format)
+    return _written(result, ranker, task.format)
 
 
 def _written(result: Result, ranker: Ranker, format: str) -> Scored:

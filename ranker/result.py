@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ranker.features.vocabulary.ledger import Entry, Fate
 from ranker.scoring.basis import Basis
 from ranker.scoring.rows import RankedGene
-from ranker.scoring.selection import Origin
+from ranker.scoring.selection import GeneOrigin
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -45,7 +45,7 @@ class Result:
     stamp: Stamp
     diseases: "list[RankedDisease] | None" = None
     explanation: "Explanation | None" = None
-    origin: Origin = Origin.GENOME
+    origin: GeneOrigin = GeneOrigin.GENOME
     basis: Basis = field(default_factory=Basis)
     no_candidate_fits: bool = False
 

@@ -30,7 +30,7 @@ from ranker.features.vocabulary.term_status import (
     words_of,
 )
 
-Status = bool | str  # whether the patient has the finding, or why that is not known
+Presence = bool | str  # whether the patient has the finding, or why that is not known
 
 SIDES = ("hpo", "excluded")
 CASE_STATES = word_set("solved unsolved affected unaffected open closed active pending final")
@@ -47,7 +47,7 @@ class Findings:
     labels: dict[str, str] = field(default_factory=dict)
     passed_over: list[Entry] = field(default_factory=list)
 
-    def add(self, term: str, status: Status, label: str = "") -> None:
+    def add(self, term: str, status: Presence, label: str = "") -> None:
         if isinstance(status, str):
             self.passed_over.append(Entry("observed", term, Fate.AMBIGUOUS, reason=status))
             return
@@ -74,7 +74,7 @@ class Findings:
                 rest[key] = value
         label = self._labels_taken(lists) if len(lists) > 1 else ""
         for key, value in lists.items():
-            status: Status = field_named(key) == "hpo"
+            status: Presence = field_named(key) == "hpo"
             if status and isinstance(value, str):  # a row, whose other cells may be about its terms
                 is_one = len(HPO_ID.findall(value)) < 2
                 others = {name: rest[name] for name in rest if is_one and field_named(name) in (None, "text")}
@@ -118,7 +118,7 @@ class Findings:
         if answer_of(value) not in MISSING or isinstance(value, Mapping | list):
             self.add(term, _stated(term, value))
 
-    def _read(self, value: Any, key: str, status: Status, label: str, depth: int) -> None:
+    def _read(self, value: Any, key: str, status: Presence, label: str, depth: int) -> None:
         is_nested = isinstance(value, Mapping) and not any(name in value for name in ("id", *TERM_HOLDERS))
         if is_nested and status is True:  # {"present": [...], "absent": [...]} or {"HP:0001250": false}
             if rest := self.take({str(name): part for name, part in value.items()}, depth + 1):
@@ -142,7 +142,7 @@ class Findings:
             elif item and item.strip().lower() not in MISSING:
                 self.add(printable(item), status, label)
 
-    def _object(self, item: Record, key: str, listed_as: Status) -> None:
+    def _object(self, item: Record, key: str, listed_as: Presence) -> None:
         holder = next((name for name in TERM_HOLDERS if isinstance(item.get(name), Mapping)), None)
         ids: list[str] = []
         labels: list[str] = []
@@ -189,7 +189,7 @@ def _is_answer(key: str, value: Any) -> bool:
     return is_flag and (answer in ANSWERS or (len(answer) == 1 and answer not in MISSING))
 
 
-def _status(answers: Record, others: Record) -> Status:
+def _status(answers: Record, others: Record) -> Presence:
     """Return what a term's answers agree on. It is present without any, unless another field casts doubt."""
     stated = {_stated(name, value) for name, value in answers.items()} or {True}
     if len(stated) > 1:
@@ -199,7 +199,7 @@ def _status(answers: Record, others: Record) -> Status:
     return next(map(_doubt, doubting), True) if status is True else status
 
 
-def _stated(name: str, value: Any) -> Status:
+def _stated(name: str, value: Any) -> Presence:
     words = frozenset() if names_a_term(name) else words_of(name)
     is_negated = bool(words & ABSENT_WORDS) and ("not" in words or not words & PRESENT_WORDS)
     answer = answer_of(value)

@@ -131,7 +131,7 @@ class Model(Contents):
     folder: Path
 
 
-def check_output(folder: Path) -> None:
+def check_model_folder(folder: Path) -> None:
     """Refuse a place that holds anything but a model, so that nothing of the user's is ever cleared away."""
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not _is_ours(folder)):
         raise InputError(f"{folder} exists and is not a model. Give a new or empty folder.")
@@ -140,7 +140,7 @@ def check_output(folder: Path) -> None:
 
 def save_model(contents: Contents, manifest: Manifest, folder: Path) -> Model:
     """Write a model that only its owner can read. One that is there already works until this one is whole."""
-    check_output(folder)
+    check_model_folder(folder)
     with sole_writer(folder) as work:
         draft = work / "arrays"
         draft.mkdir(mode=0o700)

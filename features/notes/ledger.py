@@ -46,13 +46,15 @@ def with_note(
             term = None
         listed.add(term)
         entries.append(entry)
+    given = {entry.resolved: entry.kind for entry in ledger if entry.fate in (Fate.USED, Fate.REMAPPED)}
     for term, own in by_term.items():
         if term not in listed:
             mention = next(iter(own.values()))
-            why = WHY[mention.status]
-            if mention.status is Status.EXCLUDED:
+            id, label, why = ontology.id(term), ontology.labels[term], WHY[mention.status]
+            if id in given:
+                why += f", but it counts, as it was given as {given[id]}"
+            elif mention.status is Status.EXCLUDED:
                 why += ", but tells of a kind of it elsewhere"
-            id, label = ontology.id(term), ontology.labels[term]
             sentence, cue = sentence_of(mention, text), one_line(mention.cue)
             entries.append(Entry("observed", label, Fate.SET_ASIDE, id, why, (), sentence, cue))
     return entries + _unread_ids(text, ontology)

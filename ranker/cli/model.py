@@ -157,11 +157,11 @@ def _starting_model(name: str | None, output: Path | None) -> "Model":
     """Load the model to make another from, and refuse an output that would replace it."""
     from ranker.features.model.catalogue.loading import load_model
     from ranker.features.model.catalogue.promoted import promoted_home
-    from ranker.features.model.stored import check_output
+    from ranker.features.model.stored import check_model_folder
 
     model = load_model(name)
     if output:
-        check_output(output)
+        check_model_folder(output)
         place = output.resolve()
         if place == model.folder.resolve() or place.is_relative_to(promoted_home().resolve()):
             raise InputError(f"{output} holds a model that this would replace. Give --output another folder.")

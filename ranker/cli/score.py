@@ -119,7 +119,7 @@ def score(
         raise InputError("Explanations do not fit a TSV. Use --format table, json, jsonl or html.")
 
     from ranker.api import Ranker
-    from ranker.batch import Job, score_cases
+    from ranker.batch import Task, score_cases
     from ranker.cli.common.results import check_output, write_results
     from ranker.features.inputs.cases.files import case_from_mapping, read_cases
     from ranker.features.model.calibration import DIAGNOSTIC_YIELD
@@ -128,7 +128,7 @@ def score(
     workers = Workers(jobs, scheduler)
     check_output(output, inputs=(cases, *genes, ped))
     ranker = Ranker.load(model, pipeline=pipeline)
-    job = Job(
+    task = Task(
         ranker.model.folder.absolute(),
         ranker.stamp.model_id,
         pipeline,
@@ -154,7 +154,9 @@ def score(
         from ranker.scoring.gene_files import GeneFiles
 
         stream = GeneFiles(genes, ped=ped, sample=sample, panel=panel).for_cases(stream)
-    if not write_results(score_cases(ranker, job, stream, workers), job.format, ranker.stamp, cases, output):
+    if not write_results(
+        score_cases(ranker, task, stream, workers), task.format, ranker.stamp, cases, output
+    ):
         raise typer.Exit(1)
 
 

@@ -63,7 +63,7 @@ def train(
     """
     from ranker.features.inputs.papers import read_papers
     from ranker.features.model.catalogue.loading import BUILT_IN, load_model
-    from ranker.features.model.stored import check_output, save_model
+    from ranker.features.model.stored import check_model_folder, save_model
     from ranker.features.support.home import data_home
     from ranker.features.support.parallel import Workers
     from ranker.features.support.progress import stage
@@ -80,7 +80,7 @@ def train(
     papers = read_papers(exclude_papers) if exclude_papers else []
     name = f"{recipe}-{started:%Y%m%d-%H%M%S}"
     folder = output or data_home() / "models" / name
-    check_output(folder)
+    check_model_folder(folder)
 
     with stage(with_progress, "Reading the data"):
         library = local_library(cases or (), history=month is not None, workers=workers)

@@ -12,7 +12,7 @@ from ranker.features.vocabulary.ontology import Ontology
 from ranker.formats.remarks import genotype_words, no_fit_words, not_assessed_words, unused_finding_words
 from ranker.result import Result, Stamp
 from ranker.scoring.rows import RankedGene, Standing
-from ranker.scoring.selection import Origin
+from ranker.scoring.selection import GeneOrigin
 
 WIDTH = 110
 NAME_WIDTH = 56
@@ -40,11 +40,13 @@ def stamp_line(stamp: Stamp) -> str:
 
 def _heading(result: Result, ontology: Ontology) -> str:
     genes = {
-        Origin.GENOME: f"all {result.genes_ranked:,} genes",
-        Origin.LIST: counted(result.genes_ranked, "candidate gene"),
-        Origin.PANEL: counted(result.genes_ranked, "panel gene"),
-        Origin.VCF: f"{counted(result.genes_ranked, 'gene')} with variants",
+        GeneOrigin.GENOME: f"all {result.genes_ranked:,} genes",
+        GeneOrigin.LIST: counted(result.genes_ranked, "candidate gene"),
+        GeneOrigin.PANEL: counted(result.genes_ranked, "panel gene"),
+        GeneOrigin.VCF: f"{counted(result.genes_ranked, 'gene')} with variants",
     }[result.origin]
+    if result.diseases is not None:
+        genes = "all diseases" if result.origin is GeneOrigin.GENOME else f"the diseases of {genes}"
     lines = [f"Case {visible(result.case)}: {genes}, ranked by {result.method}"]
     used = [entry for entry in result.ledger if entry.fate in (Fate.USED, Fate.REMAPPED)]
     for kind in ("observed", "excluded"):
@@ -53,21 +55,21 @@ def _heading(result: Result, ontology: Ontology) -> str:
             lines.append(_wrapped(f"{kind.title()}: {'; '.join(labels)}"))
     if suspected := [entry.given for entry in used if entry.kind == "diagnosis"]:
         lines.append(_wrapped(f"Suspected: {'; '.join(dict.fromkeys(suspected))}"))
-    if result.origin is Origin.VCF:
+    if result.origin is GeneOrigin.VCF:
         lines.append(_wrapped(f"Genotypes: {genotype_words(result.basis)}"))
     return "\n".join(lines)
 
 
 def _shortlist(result: Result) -> str:
     shortlist = [f"{row.gene} ({percent(row.probability or 0)})" for row in result.genes if row.shortlisted]
-    if sum(row.rank is not None for row in result.genes) <= LONG_LIST or result.origin is Origin.GENOME:
+    if sum(row.rank is not None for row in result.genes) <= LONG_LIST or result.origin is GeneOrigin.GENOME:
         return ""
     return _wrapped(f"Shortlist: {', '.join(shortlist)}") if shortlist else ""
 
 
 def _genes(result: Result) -> str:
     """Leave out the columns that say nothing. TSV and JSON have every subscore."""
-    of_vcf = result.origin is Origin.VCF
+    of_vcf = result.origin is GeneOrigin.VCF
     genes = [row for row in result.genes if not (row.same_event_as or (of_vcf and row.rank is None))]
     last = "Genotype" if of_vcf else "Note"
     header = ("Rank", "Gene", "Score", "Probability", "", "Best-fitting disease", "Inheritance", last)
@@ -115,7 +117,7 @@ def _details(row: RankedGene, result: Result) -> Iterator[str]:
 
 def _footing(result: Result) -> str:
     sentences = []
-    if result.origin is Origin.VCF:
+    if result.origin is GeneOrigin.VCF:
         unknown = [row.given for row in result.genes if row.rank is None]
         if rest := result.genes_ranked - len(result.genes) + len(unknown):
             sentences.append(

@@ -10,16 +10,16 @@ from ranker.explanations.wording import counted, inheritance_words, listed, perc
 from ranker.result import Result
 from ranker.scoring.basis import Basis
 from ranker.scoring.rows import RankedGene
-from ranker.scoring.selection import Origin
+from ranker.scoring.selection import GeneOrigin
 
 MOST_NAMED = 4
 AGE_UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
 HEALTH = {True: "affected", False: "unaffected", None: "health unknown"}
 GENES = {
-    Origin.GENOME: "genes, genome-wide",
-    Origin.LIST: "candidate genes",
-    Origin.PANEL: "genes of a panel",
-    Origin.VCF: "genes with variants",
+    GeneOrigin.GENOME: "genes, genome-wide",
+    GeneOrigin.LIST: "candidate genes",
+    GeneOrigin.PANEL: "genes of a panel",
+    GeneOrigin.VCF: "genes with variants",
 }
 
 

@@ -10,7 +10,7 @@ from ranker.features.subscores.disease_fit import disease_log_probabilities
 from ranker.features.subscores.phenoss import VARIANTS, disease_log_odds
 from ranker.features.support.arrays import Array
 from ranker.scoring.ranking import Ranking
-from ranker.scoring.selection import Origin
+from ranker.scoring.selection import GeneOrigin
 
 TIE = 1e-5  # single-precision sums can part two diseases of the same findings by this much
 
@@ -72,7 +72,9 @@ def _further_log_ratios(ranking: Ranking, further: FurtherEvidence) -> Array:
 
     weighed = summed(pairs.diseases, priors[pairs.hypotheses] * np.exp(further.log_ratios))
     # A gene that a VCF does not name has no variant, which counts against its diseases.
-    counted = slice(None) if ranking.origin is Origin.VCF and not ranking.phenotype_only else pairs.hypotheses
+    counted = (
+        slice(None) if ranking.origin is GeneOrigin.VCF and not ranking.phenotype_only else pairs.hypotheses
+    )
     total = summed(posterior.hypotheses.items[counted], priors[counted])
     without_gene = np.full(len(diagnoses) + 1, -np.inf)
     by_disease = (piece.by_disease for piece in further.pieces if piece.by_disease is not None)

@@ -12,7 +12,7 @@ from ranker.features.inputs.variants.variant import PatientVariants
 from ranker.features.knowledge.knowledge import Knowledge
 from ranker.features.sources.curations import Mode
 from ranker.features.support.arrays import Array
-from ranker.scoring.selection import Origin, Selection
+from ranker.scoring.selection import GeneOrigin, Selection
 
 # Likelihood ratios, set by hand.
 OTHER_SEX = 0.002  # about how often a recorded sex is wrong
@@ -38,7 +38,7 @@ def further_evidence(
     """Return None where there is none. `genes` are sorted."""
     knowledge = traits.knowledge
     of_other_sex = traits.of_other_sex(patient.sex, patient.observed)
-    is_plain_list = selection.origin is Origin.LIST
+    is_plain_list = selection.origin is GeneOrigin.LIST
     of_patient = of_other_sex is not None or len(patient.suspected)
     if not (len(genes) and (of_patient or is_plain_list or selection.ratings or genotypes)):
         return None

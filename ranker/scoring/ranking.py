@@ -19,7 +19,7 @@ from ranker.features.model.stored import MODEL_METHOD, Model
 from ranker.features.support.arrays import Array
 from ranker.features.vocabulary.candidates import Candidates
 from ranker.features.vocabulary.ledger import Entry
-from ranker.scoring.selection import Origin, Selection
+from ranker.scoring.selection import GeneOrigin, Selection
 
 if TYPE_CHECKING:
     from ranker.features.notes import Mention
@@ -48,7 +48,7 @@ class Ranking:
         return self.selection.candidates
 
     @property
-    def origin(self) -> Origin:
+    def origin(self) -> GeneOrigin:
         return self.selection.origin
 
     @cached_property
@@ -61,7 +61,7 @@ class Ranking:
             calibration.known_cause,
             self.unranked,
             further,
-            by_chance=self.origin is Origin.LIST,
+            by_chance=self.origin is GeneOrigin.LIST,
         )
         genome_size = len(self.model.knowledge.genome)
         return calibration.confidence(self.scores, genome_size, evidence, self.diagnostic_yield)

@@ -20,7 +20,7 @@ RATINGS = ("red", "amber", "", "green")  # of a gene that several lists hold, th
 Resolve = Callable[[tuple[str, ...]], Candidates]
 
 
-class Origin(StrEnum):
+class GeneOrigin(StrEnum):
     """Where the genes come from, which decides what their presence means."""
 
     GENOME = "genome"
@@ -31,7 +31,7 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True)
 class Selection:
-    origin: Origin = Origin.GENOME
+    origin: GeneOrigin = GeneOrigin.GENOME
     candidates: Candidates | None = None
     ledger: list[Entry] = field(default_factory=list)
     ratings: dict[int, str] = field(default_factory=dict)  # only amber and red
@@ -60,14 +60,14 @@ def _joined(lists: Sequence[GeneList], genes: Genes, resolve: Resolve) -> Select
         for sentence in each.skipped
     ]
     if not any(each.panel for each in lists):
-        return Selection(Origin.LIST, candidates, candidates.ledger(genes) + skipped)
+        return Selection(GeneOrigin.LIST, candidates, candidates.ledger(genes) + skipped)
     genes_of = candidates.genes_by_name()
     ratings: dict[int, str] = {}
     stated = [pair for each in lists for pair in [row[:2] for row in each.panel] or _unrated(each.names)]
     for name, rating in sorted(stated, key=lambda pair: RATINGS.index(pair[1])):
         ratings |= dict.fromkeys(genes_of[name.strip()], rating)
     doubtful = {gene: rating for gene, rating in ratings.items() if rating in RATINGS[:2]}
-    return Selection(Origin.PANEL, candidates, candidates.ledger(genes) + skipped, doubtful)
+    return Selection(GeneOrigin.PANEL, candidates, candidates.ledger(genes) + skipped, doubtful)
 
 
 def _unrated(names: Iterable[str]) -> list[tuple[str, str]]:
@@ -87,7 +87,7 @@ def _carried(patient: PatientVariants, resolve: Resolve) -> Selection:
             variants[gene] = merged(variants[gene], named) if gene in variants else named
     # The user did not type these names, so only those that changed are worth an entry.
     changed = [entry for entry in candidates.changed if entry.fate is not Fate.SET_ASIDE]
-    return Selection(Origin.VCF, candidates, [*patient.ledger, *changed], variants=variants)
+    return Selection(GeneOrigin.VCF, candidates, [*patient.ledger, *changed], variants=variants)
 
 
 def _in_both(carried: Selection, listed: Selection, genes: Genes) -> Selection:

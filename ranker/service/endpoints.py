@@ -50,11 +50,11 @@ async def score(request: Request, options: Options) -> Response:
 async def batch(request: Request, options: Options) -> Response:
     """Rank many cases, in their order. One that cannot be ranked has an `error` in its place."""
     model = request.app.state.served.place
-    parts, genes = await _run(request, answers.split_batch, await _case_body(request, options), options)
+    parts, shared = await _run(request, answers.split_batch, await _case_body(request, options), options)
 
     async def stream() -> AsyncIterator[bytes]:
         for number, part in enumerate(parts):
-            job = Job(model, answers.batch_part, (options, genes))
+            job = Job(model, answers.batch_part, (options, shared))
             yield (b"," if number else b"[") + await request.app.state.slow.run(job, part, admitted=True)
         yield b"]"
 

@@ -7,7 +7,7 @@ import pytest
 
 from ranker.features.knowledge.knowledge import Embeddings
 from ranker.features.knowledge.library import Edition, Inherited
-from ranker.features.model.stored import Seen, check_output, open_model, save_model
+from ranker.features.model.stored import Seen, check_model_folder, open_model, save_model
 from ranker.features.support.errors import InputError
 from ranker.features.vocabulary.dates import month_number
 from ranker.training.evaluation.ranks import has_seen
@@ -138,7 +138,7 @@ def test_a_model_is_never_saved_over_other_files(trained, tmp_path):
 def test_an_output_below_a_file_is_refused_before_training(tmp_path):
     (tmp_path / "results.tsv").touch()
     with pytest.raises(InputError, match="a file is in the way"):
-        check_output(tmp_path / "results.tsv" / "model")
+        check_model_folder(tmp_path / "results.tsv" / "model")
 
 
 def test_the_papers_behind_inherited_weights_count_as_seen():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ranker.features.inputs.case import Case
-from ranker.features.inputs.case_terms import Findings, Status
+from ranker.features.inputs.case_terms import Findings, Presence
 from ranker.features.inputs.field_names import DETAIL, STATUS, texts_in
 from ranker.features.inputs.values import SEXES, Record, part, parts, single
 from ranker.features.support import limits
@@ -143,7 +143,7 @@ def _terms(concept: Record) -> list[tuple[str, str]]:
     return terms
 
 
-def _status(holder: Record, resource: Record, components: list[Record]) -> Status:
+def _status(holder: Record, resource: Record, components: list[Record]) -> Presence:
     """All that is said of a finding must agree. If nothing at all is said, it is present."""
     if (
         single(resource.get("status"), "status") in WITHDRAWN

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ranker.features.inputs.case import BrokenCase, Case, Cases
 from ranker.features.inputs.field_names import field_named
@@ -15,6 +15,8 @@ NULL_GENES = Entry(
     reason="it is null, so it does not limit the ranking; list the genes, or leave the field out",
 )
 LOOKAHEAD = 1_000  # cases, so that a stream is never held whole
+
+Read = TypeVar("Read", bound=Case | BrokenCase)
 
 
 def noting_null_genes(case: Case, fields: Mapping[str, Any]) -> Case:
@@ -33,14 +35,20 @@ def nulls_as_empty_lists(cases: Iterable[Case | BrokenCase]) -> Cases:
         has_lists = has_lists or (isinstance(case, Case) and bool(case.candidates))
         waiting.append(case)
         if has_lists or not _is_null(waiting[0]) or len(waiting) == LOOKAHEAD:
-            yield from map(_emptied, waiting) if has_lists else waiting
+            yield from map(null_as_empty_list, waiting) if has_lists else waiting
             waiting = []
     yield from waiting
+
+
+def lists_genes(record: Any) -> bool:
+    """Say whether a case that has not been read yet has a list of genes."""
+    filled = (str(name) for name, value in record.items() if value) if isinstance(record, Mapping) else ()
+    return "candidates" in map(field_named, filled)
 
 
 def _is_null(case: Case | BrokenCase) -> bool:
     return isinstance(case, Case) and NULL_GENES in case.passed_over
 
 
-def _emptied(case: Case | BrokenCase) -> Case | BrokenCase:
+def null_as_empty_list(case: Read) -> Read:
     return replace(case, candidates=()) if isinstance(case, Case) and _is_null(case) else case

@@ -6,7 +6,7 @@ It holds how much every HPO term counts as each feature, so it gives the same sc
 import json
 import os
 import zlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 from zipfile import BadZipFile
@@ -42,7 +42,7 @@ class Screen:
             "spread": self.scorer.spread,
             "metrics": self.metrics,
         }
-        arrays = {f"classifier.{name}": array for name, array in vars(classifier).items()}
+        arrays = {f"classifier.{name}": array for name, array in asdict(classifier).items()}
         with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             np.savez_compressed(
                 file, record=json.dumps(record), numbers=self.numbers, table=self.table, **arrays

@@ -3,13 +3,14 @@
 import json
 from dataclasses import asdict
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ranker.api import Ranker
 from ranker.batch import rows_to_read
 from ranker.features.inputs.case import BrokenCase, Case
 from ranker.features.inputs.case_fields import gene_names
 from ranker.features.inputs.cases.files import case_from_mapping, cases_from_bytes
+from ranker.features.inputs.cases.null_genes import lists_genes, null_as_empty_list
 from ranker.features.inputs.documents import parse_json
 from ranker.features.inputs.genes.files import gene_list_from_bytes
 from ranker.features.inputs.values import flag, printable, single
@@ -49,7 +50,14 @@ def whole_case(_: Ranker, body: bytes, content_type: str) -> bytes:
     return to_json(case_record(_case_of_form(body, content_type)))
 
 
-def split_batch(ranker: Ranker, body: bytes, options: Options) -> tuple[list[bytes], Names | None]:
+class Shared(NamedTuple):
+    """What holds for all cases of a batch."""
+
+    genes: Names | None
+    has_lists: bool  # some case has genes of its own
+
+
+def split_batch(ranker: Ranker, body: bytes, options: Options) -> tuple[list[bytes], Shared]:
     """Check a batch as a whole, and cut it into parts, between which other requests get their turn."""
     record = parsed(body)
     record = record if isinstance(record, dict) else {"cases": record}
@@ -62,14 +70,16 @@ def split_batch(ranker: Ranker, body: bytes, options: Options) -> tuple[list[byt
     _check_method(ranker, options)
     size = 1 if options.explain or options.top == 0 else PART_CASES
     numbered = list(enumerate(cases, 1))
-    return [json.dumps(numbered[at : at + size]).encode() for at in range(0, len(cases), size)], genes
+    parts = [json.dumps(numbered[at : at + size]).encode() for at in range(0, len(cases), size)]
+    return parts, Shared(genes, any(map(lists_genes, cases)))
 
 
-def batch_part(ranker: Ranker, part: bytes, options: Options, genes: Names | None) -> bytes:
+def batch_part(ranker: Ranker, part: bytes, options: Options, shared: Shared) -> bytes:
     def answer(number: int, record: Any) -> bytes:
         try:
             case = _case_of_record(record, f"case-{number}")
-            return to_json(result_record(_result(ranker, case, options, genes)))
+            case = null_as_empty_list(case) if shared.has_lists else case
+            return to_json(result_record(_result(ranker, case, options, shared.genes)))
         except Refusal as refusal:
             return to_json({"error": refusal.body})
 

@@ -74,7 +74,8 @@ def test_diseases_can_be_ranked(score):
     assert ("OMIM:154700", "FBN1") in [
         (row["disease"], row["gene"]) for row in rows(score(CASE, "--diseases", "--format", "tsv")[1])
     ]
-    assert "Marfan" in score(CASE, "--diseases", "--top", 5)[1]
+    table = score(CASE, "--diseases", "--top", 5)[1]
+    assert "Marfan" in table and "all diseases" in table
 
 
 def test_a_broken_case_is_named_and_the_rest_finish(score):

@@ -36,6 +36,13 @@ def test_a_batch_keeps_its_order_and_goes_on_past_a_broken_case(client):
     assert (broken["error"]["field"], last["case"], last["genes"][0]["gene"]) == ("hpo", "case-3", "FIT1")
 
 
+def test_a_batch_refuses_null_genes_beside_a_case_that_has_a_list(client):
+    lost = CASE | {"candidates": None}
+    refused, ranked = client.post("/v1/batch", json=[lost, CASE]).json()
+    assert refused["error"]["field"] == "candidates" and ranked["origin"] == "list"
+    assert [answer["origin"] for answer in client.post("/v1/batch", json=[lost]).json()] == ["genome"]
+
+
 def test_extract_gives_a_case_with_the_place_of_each_mention(client):
     text = "🙂 Scoliosis. No seizures."
     note = schemas.Findings(**client.post("/v1/extract", json={"text": text}).json())
