@@ -4,6 +4,7 @@ import json
 import statistics
 import tempfile
 import time
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,8 @@ folder, case = ".", json.load(open("case.json"))
 score(case["hpo"], everyone)
 """
 
+Cases = Sequence[dict[str, Any]]
+
 
 def beside_peers(ranker: Ranker, referrals: Path | None) -> None:
     cases = list(invented_cases(ranker.model.knowledge, CASES))
@@ -80,6 +83,11 @@ def beside_peers(ranker: Ranker, referrals: Path | None) -> None:
             _row(f"Whole model, all genes, beside {peer}", _each(ranker, unlisted, None), genome)
             _row(f"{method} alone, all genes, beside {peer}", _each(ranker, unlisted, method), genome)
             _row(f"Whole model, 173 genes, beside {peer}", _each(ranker, cases, None), listed)
+            _row(
+                f"The same after ranking all genes, beside {peer}",
+                _each(ranker, cases, None, unlisted),
+                listed,
+            )
             theirs = _start([python, "-I", "-c", FIRST.format(peer=script)], folder)
             for what, unit, own, other in zip(
                 ("CPU", "clock", "peak memory"), ("s", "s", "MB"), ours, theirs, strict=True
@@ -104,9 +112,11 @@ def _batch(ranker: Ranker, referrals: Path, folder: Path) -> tuple[float, list[d
     return cost_of(command, folder).cpu / len(cases), ids
 
 
-def _each(loaded: Ranker, cases: list[dict[str, Any]], method: str | None) -> float:
-    """Time the whole call, from ids to rows, with a model that has met none of the cases."""
+def _each(loaded: Ranker, cases: Cases, method: str | None, before: Cases = ()) -> float:
+    """Time the whole call, from ids to rows, with a model that has met no cases but those `before`."""
     ranker = fresh(loaded, method=method)
+    for case in before:
+        ranker.score(case, method=method)
     start = time.process_time()
     for case in cases:
         ranker.score(case, method=method)

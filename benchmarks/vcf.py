@@ -1,6 +1,6 @@
 """Time the whole of `ranker score` beside `bcftools +split-vep`, on an invented VEP-annotated trio.
 
-    python benchmarks/vcf.py [--variants 100000] [--repeats 3] [--keep FOLDER]
+    python -m benchmarks.vcf [--variants 100000] [--repeats 3] [--keep FOLDER]
 
 The trio has several transcripts a variant, the 77 fields of a typical VEP run, and mostly common variants.
 Up to 200,000 variants it is laid out as an exome, and beyond that as a genome. bcftools prints a few

@@ -190,6 +190,12 @@ def test_typed_terms_correct_a_note_and_unused_findings_are_listed(score):
     assert score(COHORT, "--hpo", "Ataxia")[0] == 2
 
 
+def test_a_typed_term_that_the_note_doubts_is_said_to_count(score):
+    Path("note.txt").write_text("She has seizures. Possible ataxia.")
+    assert "but it counts" in score("note.txt", "--hpo", "Ataxia")[1]
+    assert "but it counts" not in score("note.txt")[1]
+
+
 def test_no_candidate_fits_comes_first(score):
     assert score("--hpo", ",".join(MARFAN), "--genes", "CFTR,HBB")[1].startswith("No candidate fits")
 
