@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ranker.cohorts.cohort import CHANGED, Cohort, GivenCases, Remark, read_cohort
 from ranker.cohorts.screening import representations as represent
@@ -30,6 +31,8 @@ PAPERS_SPLIT = (
 )
 
 
+# Its matrices are small, so more threads would only spin.
+@threadpool_limits.wrap(limits=1, user_api="blas")
 def screen_cohort(
     cohort: Cohort | GivenCases,
     gene: str,
