@@ -18,6 +18,7 @@ def session_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RANKER_HOME", str(home))
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
+        patch.setenv("no_proxy", "127.0.0.1")  # where the tests' own servers listen
         yield home
 
 

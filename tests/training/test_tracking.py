@@ -54,7 +54,6 @@ def logged(workplace, model):
 @pytest.fixture(autouse=True)
 def at_work(workplace, logged, monkeypatch):
     monkeypatch.chdir(workplace)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture

@@ -12,7 +12,6 @@ from tests.loopback import publisher
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("RANKER_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 def data(*arguments, **options):

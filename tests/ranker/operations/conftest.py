@@ -15,7 +15,6 @@ def settle(patch, folder):
     patch.chdir(folder)
     patch.setenv("RANKER_HOME", str(folder / "home"))
     patch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{folder}/mlflow.db")
-    patch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,6 @@ KINDS = [*REQUIRED, Kind.CLINVAR, Kind.G2P, Kind.REACTOME]
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture
