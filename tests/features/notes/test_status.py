@@ -178,12 +178,7 @@ def test_a_given_span_is_judged_as_it_is_worded(extractor):
 
 
 # The sentences that the rules are known to get wrong.
-BEYOND_THE_RULES = (
-    "She has not, to date,",
-    "The tremor is not present at",
-    "She can have",
-    "He will often have",
-)
+BEYOND_THE_RULES = ("She has not, to date,", "She can have", "He will often have")
 
 
 def test_each_finding_of_the_labelled_sentences_is_used_as_its_label_says(extractor):
