@@ -99,7 +99,7 @@ def test_a_diagnosis_in_a_note_is_suspected(suspected, text, name):
         "She has microcephaly.",
     ],
 )
-def test_a_relatives_or_a_rejected_diagnosis_is_not(suspected, text):
+def test_a_relatives_or_a_rejected_diagnosis_is_not_suspected(suspected, text):
     assert suspected(text) == ""
 
 

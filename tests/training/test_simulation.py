@@ -59,6 +59,6 @@ def test_training_cases_cover_the_annotated_genes_evenly(knowledge):
 @pytest.mark.parametrize(
     "simulation", [{"fewest": 0}, {"most": 2}, {"noise": -1}, {"imprecision": float("nan")}]
 )
-def test_an_impossible_recipe_is_refused(simulation):
+def test_an_impossible_simulation_is_refused(simulation):
     with pytest.raises(InputError):
         Simulation(**simulation)

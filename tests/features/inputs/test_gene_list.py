@@ -253,7 +253,7 @@ def test_a_cell_that_is_struck_through_is_refused_by_name():
         gene_list_from_bytes(data.getvalue(), "a.xlsx")
 
 
-def test_so_is_a_cell_that_is_struck_through_in_part():
+def test_a_cell_that_is_struck_through_in_part_is_refused_by_name():
     def saved_by_excel(font):
         """Excel keeps its texts in one table, where openpyxl writes each in its cell."""
         text = f"<si><r><t>TTN, </t></r><r><rPr>{font}</rPr><t>NF1</t></r></si>"

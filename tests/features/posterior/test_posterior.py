@@ -91,10 +91,10 @@ def test_log_odds_follow_the_formula(observed):
 
 @given(patients)
 def test_the_evidence_adds_up_to_the_score(patient):
-    fit = Inference(KNOWLEDGE.term_ratios, patient)
-    parts = fit.evidence(ALL_GENES, fit.best_hypotheses(ALL_GENES))
+    inference = Inference(KNOWLEDGE.term_ratios, patient)
+    parts = inference.evidence(ALL_GENES, inference.best_hypotheses(ALL_GENES))
     total = parts.prior + parts.observed.sum(axis=1) + parts.excluded.sum(axis=1) + parts.other_diseases
-    assert total == pytest.approx(fit.log_odds(ALL_GENES), abs=1e-4)
+    assert total == pytest.approx(inference.log_odds(ALL_GENES), abs=1e-4)
     assert sum(parts.shares.values()) == pytest.approx(1)
 
 

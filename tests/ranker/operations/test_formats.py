@@ -44,7 +44,7 @@ def test_the_data_folder_takes_more_cases_and_refreshes_the_model(home, tmp_path
 
 
 @pytest.mark.parametrize("home", [1], indirect=True)
-def test_the_migration_gives_it_the_parameters_that_it_was_compiled_with(home):
+def test_a_format_1_model_keeps_the_parameters_that_it_was_compiled_with(home):
     knowledge = Ranker.load().model.knowledge
     assert knowledge.posterior.parameters == FORMAT_1
     assert len(knowledge.links.modes) == len(knowledge.posterior.hypotheses.items)

@@ -145,7 +145,7 @@ def test_frequencies_and_scores_are_found_in_the_entry_and_in_info():
         ("not_provided", ""),
     ],
 )
-def test_clinvars_words(text, label):
+def test_clinvars_wordings_give_their_class(text, label):
     assert clinvar_class(text) == label
 
 
