@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+import tarfile
 import zipfile
 
 GENES = 60
@@ -159,6 +160,16 @@ def zipped(files):
     with zipfile.ZipFile(packed, "w") as archive:
         for name, text in files.items():
             archive.writestr(zipfile.ZipInfo(name, (2024, 5, 1, 0, 0, 0)), text)
+    return packed.getvalue()
+
+
+def tarred(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     return packed.getvalue()
 
 

@@ -13,10 +13,10 @@ STOP, MISSENSE = "stop_gained", "missense_variant"
 PEOPLE = ("child", "father", "mother")
 
 
-def site(gene, copies, consequence=MISSENSE, frequency="", clinvar="", filter="PASS", chromosome="1"):
+def site(gene, copies, consequence=MISSENSE, frequency="", clinvar="", filter="PASS"):
     """`copies` has a digit for each sample, in order."""
     info = f"CSQ=T|{consequence}|{gene}|{frequency}|{clinvar}|"
-    return [chromosome, None, ".", "C", "T", "99", filter, info, "GT", *map(CALLS.get, copies)]
+    return ["1", None, ".", "C", "T", "99", filter, info, "GT", *map(CALLS.get, copies)]
 
 
 def deletion(genes, copies):

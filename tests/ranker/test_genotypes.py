@@ -2,7 +2,6 @@
 
 import csv
 import json
-from pathlib import Path
 
 import pytest
 
@@ -226,7 +225,7 @@ def test_a_frame_has_the_rows_and_the_subscores(ranker):
 
 
 def test_kcnq2_is_first_in_a_real_exome(ranker, shared):
-    folder = Path(shared, "samples/vcf")
+    folder = shared / "samples/vcf"
     case = {"hpo": (folder / "vep_HG001_KCNQ2_hpo.txt").read_text().split()}
     assert ranker.score(case, folder / "vep_HG001_GRCh38_KCNQ2_spiked.vcf.gz").genes[0].gene == "KCNQ2"
 

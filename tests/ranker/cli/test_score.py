@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ranker import Ranker
+from tests.invented import json_lines
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CASE, GENES, COHORT = (EXAMPLES / name for name in ("case.json", "genes.txt", "cohort.jsonl"))
@@ -25,7 +26,7 @@ def rows(tsv):
 
 
 def lines(*cases):
-    return "".join(json.dumps(case) + "\n" for case in cases)
+    return json_lines(cases)
 
 
 @pytest.mark.parametrize(
@@ -173,8 +174,7 @@ def test_scoring_terms_imports_nothing_heavy(score):
 def test_the_example_trio_is_solved_by_its_genotypes(score):
     files = (EXAMPLES / "trio.json", "--genes", EXAMPLES / "trio.vep.vcf", "--ped", EXAMPLES / "trio.ped")
     status, out, _ = score(*files, "--genes", "STXBP1,SCN1A", "--format", "tsv")
-    rows = list(csv.DictReader(out.splitlines(), delimiter="\t"))
-    assert status == 0 and [(row["gene"], row["genotype"]) for row in rows] == [
+    assert status == 0 and [(row["gene"], row["genotype"]) for row in rows(out)] == [
         ("STXBP1", "de novo, truncating"),
         ("SCN1A", "only common variants"),
     ]

@@ -1,9 +1,8 @@
 """Invented patients of the clinic's diseases."""
 
-import json
-
 import numpy as np
 
+from tests.invented import json_lines
 from tests.ranker.clinic import DISEASES, DOMINANT, RECESSIVE
 
 SYNDROMES = {
@@ -36,7 +35,7 @@ def undiagnosed(cases):
 
 
 def written(path, cases):
-    path.write_text("".join(json.dumps(case) + "\n" for case in cases))
+    path.write_text(json_lines(cases))
     return path
 
 

@@ -121,7 +121,7 @@ def test_reanalysis_takes_a_vcf_as_score_does(place):
     assert (rise["gene"], rise["new_rank"], rise["genotype"]) == (first.gene, 1, first.genotype)
 
 
-def test_promotion_compares_on_the_genes_that_are_given(ids):
+def test_promotion_compares_on_the_genes_that_are_given(place):
     model("promote", "old", "--force")
     result = model("promote", "new", "--cases", "held.jsonl", "--genes", "TOY1,TOY2")
     assert "+0.0 at top 10 on 30" in model("list").stdout and result.exit_code == 0

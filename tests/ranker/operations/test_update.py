@@ -24,7 +24,7 @@ from ranker.training.renewal import refreshed
 from ranker.training.tracking import promotion
 from tests import invented
 from tests.loopback import publisher
-from tests.ranker.operations.test_nothing_lost import POINTS, survives
+from tests.ranker.operations.test_nothing_lost import POINTS, data, survives
 
 NEWER = invented.published("2026-06-06", described=62) | {"hgnc_complete_set.txt": invented.hgnc(62)}
 
@@ -51,9 +51,7 @@ def update(*options, files=None, lab=None):
 
 
 def state():
-    files = DataFolder.open().catalogue
-    assert all(file.is_intact() for file in files)
-    return Ranker.load().stamp.model_id, {(file.slot, file.sha256) for file in files}
+    return Ranker.load().stamp.model_id, data()
 
 
 def on_disk(lab):
@@ -257,7 +255,7 @@ def test_it_survives_being_killed_or_a_full_disk_at_any_change(lab):
     survives(["update", "--from", offered], state, lab, points=1)
 
 
-def test_undoing_survives_them_too(lab, monkeypatch):
+def test_undoing_survives_being_killed_or_a_full_disk(lab, monkeypatch):
     # Asking for more points would also ask for reruns, and a second undo goes a further step back.
     monkeypatch.setattr("tests.ranker.operations.test_nothing_lost.POINTS", 0)
     update(files=NEWER, lab=lab)

@@ -7,10 +7,10 @@ from ranker.operations.evaluation.attempts import Attempt, Miss, Stated
 from ranker.operations.evaluation.verdict import Verdict
 
 
-def attempts(ranks, first=0.5, top=0.9, genes=200, **fields):
+def attempts(ranks, first=0.5, genes=200, **fields):
     return [
         Attempt(
-            Case(f"p{n}"), "G", rank, genes_ranked=genes, stated=Stated(first, top, 20, rank <= 20), **fields
+            Case(f"p{n}"), "G", rank, genes_ranked=genes, stated=Stated(first, 0.9, 20, rank <= 20), **fields
         )
         for n, rank in enumerate(ranks)
     ]

@@ -1,8 +1,7 @@
 """Invented curations, in the layout of ClinGen's archive."""
 
-import io
+import gzip
 import json
-import tarfile
 from dataclasses import replace
 
 import pytest
@@ -29,6 +28,7 @@ from ranker.training.data.curating import CHROMOSOMAL, GeneDisease, regions, sus
 from ranker.training.data.intake.recognise import recognise
 from ranker.training.data.publishers.clingen import ALLELE_NAME, proband_profiles, read_clingen
 from tests import toy
+from tests.invented import tarred
 
 MISSENSE = [f"NM_1.1(TOY):c.{n}A>G (p.Lys{n}Glu)" for n in range(1, 7)]
 TRUNCATING = ["NM_1.1(TOY):c.9C>T (p.Arg3Ter)", "NM_1.1(TOY):c.20+1G>A"]
@@ -58,11 +58,8 @@ def curation(hgnc, strength, alleles=(), findings=()):
 
 
 def archive(path, *curations):
-    with tarfile.open(path, "w:gz") as tar:
-        for number, record in enumerate(curations):
-            member = tarfile.TarInfo(f"gg_{number}.json")
-            member.size = len(content := json.dumps(record).encode())
-            tar.addfile(member, io.BytesIO(content))
+    files = {f"gg_{number}.json": json.dumps(record).encode() for number, record in enumerate(curations)}
+    path.write_bytes(gzip.compress(tarred(files)))
     return path
 
 

@@ -1,8 +1,6 @@
 """Files as their publishers really serve them. Whatever import accepts, training must read."""
 
-import io
 import json
-import tarfile
 
 import pytest
 
@@ -24,16 +22,6 @@ def toy_genes():
     return Genes.from_records(
         [GeneRecord(invented.symbol(g), g + 1, 1000 + g) for g in range(invented.GENES)]
     )
-
-
-def tarred(files):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as archive:
-        for name, content in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    return packed.getvalue()
 
 
 def test_the_stores_summary_is_no_case_and_a_rare_broken_packet_stops_nothing(stocked, offer):
@@ -122,7 +110,7 @@ def test_text_around_a_nested_paragraph_is_read_in_its_order(tmp_path):
 def test_a_tar_that_opens_with_a_figure_is_read_once_its_links_are_there(stocked, offer):
     article = ARTICLE.format("<p>He has finding 7.</p>").encode()
     members = {"PMC1/f1.jpg": b"\xff" * 300_000, "PMC1/._a.nxml": b"\0\5", "PMC1/a.nxml": article}
-    [receipt] = offer({"PMC1.tar": tarred(members)}).values()
+    [receipt] = offer({"PMC1.tar": invented.tarred(members)}).values()
     assert (receipt.kind, receipt.file.records) == (Kind.PMC, 1) and "gene2pubmed" in receipt.warnings[0]
     assert not len(local_library().profiles()[LITERATURE])
     offer({"gene2pubmed": "#tax_id\tGeneID\tPubMed_ID\n9606\t1000\t30000001\n"})

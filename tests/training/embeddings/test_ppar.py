@@ -84,7 +84,7 @@ def test_no_link_is_taught_as_a_non_link():
     assert linked.tolist() == [pair in known.tolist() for pair in pairs.tolist()]
 
 
-def test_the_parent_score_is_the_count_of_linked_terms_times_their_rarity(ppar, comparison):
+def test_the_parent_score_is_the_count_of_linked_terms_times_their_rarity(comparison):
     assert ppar_parent(comparison, GENES) == pytest.approx([1 / 3, 1 / 3, 2 * (2 / 3 + 2 / 3), 0, 0])
 
 
@@ -108,7 +108,7 @@ def test_a_term_that_no_gene_has_counts_only_when_it_is_alone(knowledge, compari
     assert scores(jaundice).any()
 
 
-def test_it_is_repeatable_and_survives_saving(ppar, knowledge, comparison, tmp_path):
+def test_it_is_repeatable_and_survives_saving(knowledge, comparison, tmp_path):
     storage.save(build(knowledge), tmp_path)
     assert (
         graph.ppar(compared(knowledge, storage.load(Ppar, tmp_path)), GENES) == graph.ppar(comparison, GENES)
