@@ -18,6 +18,7 @@ from ranker.features.notes.findings.grammar import Bond
 from ranker.features.notes.findings.lexicon import Lexicon, compiled_folder
 from ranker.features.notes.findings.matching import Match
 from ranker.features.notes.mentions import DiagnosisMention, Mention, Note, Status
+from ranker.features.notes.structure.asides import drop_asides
 from ranker.features.notes.structure.layout import plain_layout
 from ranker.features.notes.structure.patient import Described
 from ranker.features.notes.structure.rewriting import Rewritten
@@ -104,7 +105,9 @@ class Extractor:
         limits.refuse_over(limits.TEXT_CHARACTERS, len(text), "Characters in the note", SPLIT_IT)
         if "\0" in text:
             raise InputError("The note is binary data, not text. Save it as plain text.")
-        return plain_layout(text, self._speller.knows)
+        plain = plain_layout(text, self._speller.knows)
+        drop_asides(plain)
+        return plain
 
     def _passages(self, text: str) -> Iterator[list[Sentence]]:
         ends = self._model.sentence_ends(text) if self._model else None

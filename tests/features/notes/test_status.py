@@ -67,6 +67,10 @@ def test_forms_are_read_line_by_line(read, text, expected):
         ("He has had no further seizures.", {"Seizure": P}),
         ("He is seizure free on valproate.", {"Seizure": P}),
         ("She doesn’t have seizures.", {"Seizure": X}),
+        ("She does not, however, have ataxia or tremor.", {"Ataxia": X, "Tremor": X}),
+        ("He hasn’t (as far as we know) had seizures.", {"Seizure": X}),
+        ("She has not, apart from seizures, had any problems.", {"Seizure": P}),
+        ("He has not, since starting treatment, had seizures.", {"Seizure": P}),
         ("The palate is not high.", {"High palate": X}),
         ("Afebrile, with an intact palate.", {"Fever": X, "Cleft palate": X}),
     ],
@@ -178,7 +182,7 @@ def test_a_given_span_is_judged_as_it_is_worded(extractor):
 
 
 # The sentences that the rules are known to get wrong.
-BEYOND_THE_RULES = ("She has not, to date,", "She can have", "He will often have")
+BEYOND_THE_RULES = ("She can have", "He will often have")
 
 
 def test_each_finding_of_the_labelled_sentences_is_used_as_its_label_says(extractor):
