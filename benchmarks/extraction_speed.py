@@ -7,6 +7,7 @@ first time; later passes show the pace of a long batch.
 """
 
 import argparse
+import gc
 import json
 import resource
 import subprocess
@@ -52,6 +53,7 @@ print(json.dumps(seconds))
 
 
 def timed(extractor: Extractor, texts: list[str]) -> float:
+    gc.collect()  # the peer has a process of its own, with no earlier work to clear away
     start = time.process_time()
     for text in texts:
         extractor.extract(text)

@@ -31,7 +31,7 @@ SMALL = {
     "score": 100,
     "explain": 10,
     "report": 10,
-    "page": 10,  # from an edit to the ranking
+    "page": 50,  # from an edit to the ranking. Fewer would last only a few ticks of the service's CPU clock
     "advice": 10,  # the request that follows it
     "vcf": 10_000,
     "extract": 100,

@@ -1,5 +1,6 @@
 """ranker beside hpo3, phrank and FastHPOCR, on the same patients and the same HPO release."""
 
+import gc
 import json
 import statistics
 import tempfile
@@ -117,6 +118,7 @@ def _each(loaded: Ranker, cases: Cases, method: str | None, before: Cases = ()) 
     ranker = fresh(loaded, method=method)
     for case in before:
         ranker.score(case, method=method)
+    gc.collect()  # the peer has a process of its own, with no earlier work to clear away
     start = time.process_time()
     for case in cases:
         ranker.score(case, method=method)
