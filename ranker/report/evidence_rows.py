@@ -11,6 +11,7 @@ from ranker.explanations.parts import Finding
 from ranker.report import words
 
 LEAST_POINTS = 0.05  # for a part besides the findings to have a row
+SOURCE_NAMES = {source: escape(name) for source, name in wording.SOURCE_NAMES.items()}
 UNEXPLAINED = ' <span class="tag against">unexplained</span>'
 
 
@@ -19,10 +20,11 @@ class EvidenceRows:
 
     def __init__(self, findings: list[Finding], largest_points: float) -> None:
         self.findings, self.largest_points = findings, largest_points
+        self._names = {finding.id: escape(wording.finding_words(finding)) for finding in findings}
         self._cells: dict[tuple[object, ...], str] = {}
 
     def of(self, evidence: GeneEvidence) -> Markup:
-        rows, unexplained, known = [], set(evidence.unexplained), self._cells
+        rows, unexplained, names, known = [], set(evidence.unexplained), self._names, self._cells
         for finding, match in wording.strongest_first(self.findings, evidence):
             is_unexplained, points = finding.id in unexplained, match.points
             key = (
@@ -36,9 +38,9 @@ class EvidenceRows:
             )
             if (cells := known.get(key)) is None:
                 cells = known[key] = (
-                    f"<td>{escape(wording.finding_words(finding))}{UNEXPLAINED * is_unexplained}</td>\n"
+                    f"<td>{names[finding.id]}{UNEXPLAINED * is_unexplained}</td>\n"
                     f"<td>{escape(wording.match_words(match, finding))}</td>"
-                    f'<td class="source muted">{escape(wording.SOURCE_NAMES.get(match.source, ""))}</td>'
+                    f'<td class="source muted">{SOURCE_NAMES.get(match.source, "")}</td>'
                 )
             bar = _bar(round(100 * (points / self.largest_points))) if points else ""
             weight = words.factor(points)
