@@ -35,17 +35,21 @@ def log_joint(chances: Array, excluded: int = 0) -> Array:
     present, met = findings - excluded, np.clip(chances.astype(float, order="C"), SMALLEST, 1 - SMALLEST)
     # An absence is a finding of chance 1 - u that answers to -z.
     met[:, present:] = 1 - met[:, present:]
-    # Each chance lies between two of the table's levels.
-    place = np.log(met / (1 - met)) / LEVEL_STEP + _MIDDLE
+    independent = np.log(met).sum(axis=1)
+    # Each chance lies between two of the table's levels. In place, as a long list's arrays are large.
+    place = np.log(np.divide(met, 1 - met, out=met), out=met)
+    place /= LEVEL_STEP
+    place += _MIDDLE
     level = place.astype(np.intp)
-    rarest = np.ascontiguousarray(level.T).min(axis=1)
+    place -= level
+    rarest = level.min(axis=0)
     # Rounding the count up lets patients share tables.
     most = 8 * math.ceil(findings / 8)
     table, log_weights = (_small_table if findings <= MANY_FINDINGS else _large_table)(
         most, _mode(rarest[:present], most), -_mode(rarest[present:], most)
     )
     shares = np.ones((diseases, 1, 2 * findings), np.float32)
-    shares[:, 0, 1::2] = place - level
+    shares[:, 0, 1::2] = place
     level[:, present:] += len(_LEVELS)
     integrand = np.empty((len(log_weights), diseases), np.float32)
     block = max(1, AT_ONCE // (findings * table.shape[1]))
@@ -57,7 +61,7 @@ def log_joint(chances: Array, excluded: int = 0) -> Array:
     peak = integrand.max(axis=0)
     # Subnormal numbers are slow, and add nothing.
     area = np.exp(np.maximum(integrand - peak, -60)).sum(axis=0)
-    return np.log(met).sum(axis=1) + peak + np.log(area)
+    return independent + peak + np.log(area)
 
 
 def _table(findings: int, lowest_mode: float, highest_mode: float) -> tuple[Array, Array]:

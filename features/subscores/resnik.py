@@ -11,14 +11,11 @@ from ranker.features.support.arrays import Array, Rows
 
 def resnik(comparison: Comparison, genes: Array, source: str) -> Array:
     knowledge, ancestry = comparison.knowledge, comparison.ancestry(comparison.patient.observed)
-    slots, reach = knowledge.slots.take(genes), knowledge.gene_reach[source]
+    slots, count = knowledge.slots.take(genes), len(knowledge.sources[source].gene_terms)
     # For many genes, scoring every slot is the quicker.
-    if len(slots) > (count := len(knowledge.sources[source].gene_terms)):
-        patient_side = ancestry.content.take(reach.most_telling(ancestry, np.arange(count))).sum(axis=0)[
-            slots
-        ]
-    else:
-        patient_side = ancestry.content.take(reach.most_telling(ancestry, slots)).sum(axis=0)
+    columns, places = (np.arange(count), slots) if len(slots) > count else (slots, slice(None))
+    shared = knowledge.gene_reach[source].most_telling(ancestry, columns)
+    patient_side = ancestry.content.take(shared).sum(axis=0)[places]
 
     def gene_side(rows: Rows) -> Array:
         return rows.reduce(np.add, comparison.best_matches.take(rows.items))
